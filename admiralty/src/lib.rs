@@ -1,0 +1,1 @@
+//! Source reliability and claim credibility by the NATO Admiralty rules.

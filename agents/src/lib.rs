@@ -1,0 +1,1 @@
+//! The roles in a research run: planner, researcher, checker and writer.

@@ -1,0 +1,1 @@
+//! The four files of a research run: render, publish and re-check.

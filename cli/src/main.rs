@@ -1,0 +1,3 @@
+//! The `deep-research` command line.
+
+fn main() {}

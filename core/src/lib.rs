@@ -1,0 +1,1 @@
+//! The nouns and ports that the Admiralty crates share.

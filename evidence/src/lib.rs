@@ -1,0 +1,1 @@
+//! Passages, judges, rerankers and origins: what a source says of a claim.

@@ -1,0 +1,1 @@
+//! Quality gates for a research report, each with its interval and remedy.

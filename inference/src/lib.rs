@@ -1,0 +1,1 @@
+//! Fetches and runs small transformer encoders on the CPU.

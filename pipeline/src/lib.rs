@@ -1,0 +1,1 @@
+//! Runs a research question from plan to graded report.

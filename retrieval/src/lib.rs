@@ -1,0 +1,1 @@
+//! The retriever port, file readers and a corpus index.

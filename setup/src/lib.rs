@@ -1,0 +1,1 @@
+//! Turns configuration into ready ports.

@@ -1,0 +1,1 @@
+//! Runs, checkpoints and snapshots on SQLite and files.

@@ -1,0 +1,1 @@
+//! Jobs beside the research run: check a claim, judge a text, search.
