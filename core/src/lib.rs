@@ -1,1 +1,58 @@
 //! The nouns and ports that the Admiralty crates share.
+//!
+//! A [`Plan`] says what to look for. Retrievers find [`Document`]s, which grading turns into
+//! [`Source`]s. A [`Report`] holds [`Claim`]s, each tied to its sources by [`Quote`]s.
+//!
+//! ```
+//! use admiralty_core::{Document, Length, Options};
+//!
+//! let mut options = Options::default();
+//! options.length = Length::Short;
+//! let page = Document::new("https://www.who.int/news/1", "Cases fell by a third in 2024.");
+//! assert_eq!(page.snapshot().to_string().len(), 64);
+//! ```
+//!
+//! Structs that may grow are `#[non_exhaustive]` with public fields: start from `new` or
+//! `default`, then set what you need.
+
+mod blobs;
+mod caveat;
+mod claim;
+mod document;
+mod embedder;
+mod error;
+mod event;
+mod hash;
+mod ids;
+mod language;
+mod options;
+mod plan;
+mod report;
+mod runs;
+mod source;
+mod spelling;
+mod text_file;
+
+pub use admiralty::{Credibility, Reliability, Stance, Tier};
+pub use admiralty_gates::{PartialDate, Thresholds};
+pub use admiralty_tier_registry::Profile;
+
+pub use blobs::{BlobStore, MemoryBlobs, Stored};
+pub use caveat::Caveat;
+pub use claim::{Claim, MAX_QUOTE_CHARS, Quote, Signal};
+pub use document::Document;
+pub use embedder::Embedder;
+pub use error::{PortError, blocking};
+pub use event::{Event, Phase, Progress};
+pub use hash::ContentHash;
+pub use ids::{ClaimId, SourceId, SubQuestionId};
+pub use language::Language;
+pub use options::{Length, Limits, Options};
+pub use plan::{
+    Briefing, Corpora, Kind, ModelUse, Plan, PlanError, Service, Strategy, SubQuestion,
+};
+pub use report::{Metrics, Report, Status};
+pub use runs::{RunId, RunRecord, RunStore};
+pub use source::Source;
+pub use spelling::ParseError;
+pub use text_file::{open_text, read_text};

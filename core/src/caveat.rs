@@ -1,0 +1,75 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Something that a run lost, set aside or did less well than it might. The report lists each.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Caveat {
+    /// No judge model could be had, so only word-for-word matches count as support.
+    JudgeUnavailable {
+        /// Why not.
+        cause: String,
+    },
+    /// A model other than the judge could not be had, and word matching stood in for it.
+    ModelUnavailable {
+        /// What the model is for.
+        role: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A search failed, which is not the same as finding nothing.
+    SearchFailed {
+        /// The retriever's name.
+        service: String,
+        /// What went wrong.
+        cause: String,
+    },
+    /// A file, a line or a page was not used.
+    Skipped {
+        /// Which one.
+        name: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A document was used without one of its fields, which could not be read.
+    FieldIgnored {
+        /// Which document.
+        name: String,
+        /// Which field, and why.
+        cause: String,
+    },
+    /// Local documents are on a host that the registry lacks, and so are Tier 4.
+    UnknownHost {
+        /// The host.
+        host: String,
+    },
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::JudgeUnavailable { cause } => write!(
+                f,
+                "the judge model is not available, so only word-for-word matches count as support: {cause}"
+            ),
+            Self::ModelUnavailable { role, cause } => {
+                write!(
+                    f,
+                    "the {role} model is not available, so words were matched instead: {cause}"
+                )
+            }
+            Self::SearchFailed { service, cause } => {
+                write!(f, "a search of {service} failed: {cause}")
+            }
+            Self::Skipped { name, cause } => write!(f, "skipped {name}: {cause}"),
+            Self::FieldIgnored { name, cause } => write!(f, "ignored a field of {name}: {cause}"),
+            Self::UnknownHost { host } => write!(
+                f,
+                "{host} is not in the registry, so its documents are Tier 4 and support nothing; \
+                 give them a tier with --corpus-tier"
+            ),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Caveat;
+use crate::spelling::keywords;
+
+/// The phases of an approved run. Later rounds go through the first three again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Searching, and grading what turns up.
+    Retrieve,
+    /// Reranking and reading the sources, and drafting claims.
+    Draft,
+    /// Judging each claim against its own source and others.
+    Verify,
+    /// Grading the claims and running the gates.
+    Assess,
+}
+
+keywords!(Phase, "a phase",
+    Retrieve => "retrieve",
+    Draft => "draft",
+    Verify => "verify",
+    Assess => "assess",
+);
+
+/// Something that a person watching a run would want to see.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A step began.
+    #[non_exhaustive]
+    Step {
+        /// The phase that it belongs to.
+        phase: Phase,
+        /// 0 for the first pass, then one more for each round of searching again.
+        round: usize,
+    },
+    /// Part of a model has arrived.
+    Download {
+        /// The model's name.
+        model: String,
+        /// Bytes so far.
+        done: u64,
+        /// Bytes in all.
+        total: u64,
+    },
+    /// Something was lost or set aside.
+    Warning {
+        /// What.
+        caveat: Caveat,
+    },
+}
+
+impl Event {
+    /// A step began.
+    pub fn step(phase: Phase, round: usize) -> Self {
+        Self::Step { phase, round }
+    }
+}
+
+/// Where events go. The default drops them.
+#[derive(Clone, Default)]
+pub struct Progress(Option<Arc<dyn Fn(Event) + Send + Sync>>);
+
+impl Progress {
+    /// Hands each event to `listener`, which should return at once.
+    pub fn new(listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(listener)))
+    }
+
+    /// Reports an event.
+    pub fn send(&self, event: Event) {
+        if let Some(listener) = &self.0 {
+            listener(event);
+        }
+    }
+
+    /// Reports a caveat.
+    pub fn warn(&self, caveat: Caveat) {
+        self.send(Event::Warning { caveat });
+    }
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::spelling::keywords;
+use crate::{Language, PartialDate, Profile, Thresholds};
+
+/// What the person asking chose for one run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// How far to go.
+    pub length: Length,
+    /// The language of the report's headings. The planner infers it when unset.
+    pub language: Option<Language>,
+    /// Sources known to be older than this are set aside. The planner infers it when unset.
+    pub since: Option<PartialDate>,
+    /// Which hosts to favour and to block. The planner infers it when unset.
+    pub profile: Option<Profile>,
+    /// Hosts to add to the profile's allow list.
+    pub domains: Vec<String>,
+    /// Hosts never to cite. Wins over `domains`.
+    pub exclude: Vec<String>,
+    /// How many independent Tier 1/2 origins confirm a claim.
+    pub min_corroboration: NonZeroU32,
+    /// Against how many other origins each claim is judged.
+    pub origins_per_claim: usize,
+    /// Where each quality gate passes.
+    pub thresholds: Thresholds,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            length: Length::default(),
+            language: None,
+            since: None,
+            profile: None,
+            domains: Vec::new(),
+            exclude: Vec::new(),
+            min_corroboration: NonZeroU32::MIN.saturating_add(1),
+            origins_per_claim: 8,
+            thresholds: Thresholds::default(),
+        }
+    }
+}
+
+/// How far a run goes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Length {
+    /// 3 to 5 sub-questions.
+    Short,
+    /// 6 to 10 sub-questions.
+    #[default]
+    Standard,
+    /// 12 to 20 sub-questions.
+    Exhaustive,
+}
+
+keywords!(Length, "a length: use short, standard or exhaustive",
+    Short => "short",
+    Standard => "standard",
+    Exhaustive => "exhaustive",
+);
+
+impl Length {
+    /// How many sub-questions a plan of this length has.
+    pub fn sub_questions(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Short => 3..=5,
+            Self::Standard => 6..=10,
+            Self::Exhaustive => 12..=20,
+        }
+    }
+
+    /// The fewest cited sources that pass the source-count gate.
+    pub fn source_floor(self) -> usize {
+        match self {
+            Self::Short => 15,
+            Self::Standard => 35,
+            Self::Exhaustive => 100,
+        }
+    }
+
+    /// How often one sub-question may be searched again after a failed gate.
+    pub fn requeries_per_sub_question(self) -> usize {
+        if self == Self::Short { 1 } else { 2 }
+    }
+
+    /// How many searches after a failed gate a whole run may make.
+    pub fn requeries_per_run(self) -> usize {
+        6
+    }
+}
+
+/// The sizes past which input is refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Characters in a question or a claim.
+    pub question_chars: usize,
+    /// Sub-questions in a plan.
+    pub sub_questions: usize,
+    /// Bytes in a local file, or in one line of JSON Lines.
+    pub file_bytes: u64,
+    /// Documents in a corpus.
+    pub corpus_documents: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            question_chars: 8_000,
+            sub_questions: 50,
+            file_bytes: 100_000_000,
+            corpus_documents: 1_000_000,
+        }
+    }
+}

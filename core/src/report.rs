@@ -1,0 +1,170 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use admiralty::{Cascade, Counts, Evidence, Grade};
+use admiralty_gates::{Inputs, Outcome};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{Caveat, Claim, ClaimId, ModelUse, Plan, Signal, Source, SourceId, Stance};
+
+/// Everything that a run found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The plan that ran.
+    pub plan: Plan,
+    /// The day on which it began.
+    pub date: NaiveDate,
+    /// The sources that a claim or a signal refers to.
+    pub sources: BTreeMap<SourceId, Source>,
+    /// Every claim drafted, by sub-question and then best first.
+    pub claims: Vec<Claim>,
+    /// The claim that best answers the question, however it was graded.
+    pub best_answer: Option<ClaimId>,
+    /// What Tier 4 sources say.
+    pub signals: Vec<Signal>,
+    /// How each quality gate came out.
+    pub gates: Vec<Outcome>,
+    /// What was lost or set aside on the way.
+    pub caveats: Vec<Caveat>,
+    /// What the run used.
+    pub metrics: Metrics,
+}
+
+impl Report {
+    /// A report that has found nothing yet.
+    pub fn new(plan: Plan, date: NaiveDate) -> Self {
+        Self {
+            plan,
+            date,
+            sources: BTreeMap::new(),
+            claims: Vec::new(),
+            best_answer: None,
+            signals: Vec::new(),
+            gates: Vec::new(),
+            caveats: Vec::new(),
+            metrics: Metrics::default(),
+        }
+    }
+
+    /// Whether the question was answered.
+    pub fn status(&self) -> Status {
+        match self
+            .claims
+            .iter()
+            .find(|claim| Some(claim.id) == self.best_answer)
+        {
+            None => Status::NothingFound,
+            Some(claim) if !claim.credibility.needs_verification() => Status::Answered,
+            Some(claim) if claim.contradicting.is_empty() => Status::Unverified,
+            Some(_) => Status::Contested,
+        }
+    }
+
+    /// The claims of the executive summary, in order.
+    pub fn summary(&self) -> Vec<&Claim> {
+        let mut ranked: Vec<_> = self
+            .claims
+            .iter()
+            .filter(|claim| claim.summary_rank.is_some())
+            .collect();
+        ranked.sort_by_key(|claim| claim.summary_rank);
+        ranked
+    }
+
+    /// The sources counted for or against some claim: neither echoes nor signals.
+    pub fn cited(&self) -> impl Iterator<Item = &Source> {
+        let ids: BTreeSet<_> = self.claims.iter().flat_map(Claim::cited).collect();
+        ids.into_iter().filter_map(|id| self.sources.get(&id))
+    }
+
+    /// Counts the Tier 1/2 origins on each side of `claim`.
+    pub fn counts(&self, claim: &Claim) -> Counts {
+        let sides = [
+            (&claim.supporting, Stance::Supports),
+            (&claim.contradicting, Stance::Contradicts),
+        ];
+        Counts::from_evidence(sides.into_iter().flat_map(|(ids, stance)| {
+            let sources = ids.iter().filter_map(|id| self.sources.get(id));
+            sources.map(move |source| Evidence::new(&source.origin, source.tier, stance))
+        }))
+    }
+
+    /// Works out the grade that `claim` has earned, with the rule that gives it.
+    pub fn grade(&self, claim: &Claim) -> Grade {
+        Cascade::new(self.plan.options.min_corroboration).grade(self.counts(claim))
+    }
+
+    /// Works out the gates from the claims and sources.
+    pub fn measure_gates(&self) -> Vec<Outcome> {
+        let options = &self.plan.options;
+        let cascade = Cascade::new(options.min_corroboration);
+        let is_grounded = |claim: &Claim| {
+            claim
+                .quotes
+                .iter()
+                .any(|quote| quote.stance == Stance::Supports)
+        };
+        let covered: BTreeSet<_> = self
+            .cited()
+            .filter(|source| source.tier.is_trusted())
+            .flat_map(|source| &source.sub_questions)
+            .collect();
+
+        let mut inputs = Inputs::new(self.date);
+        inputs.grounded_claims = self.claims.iter().map(is_grounded).collect();
+        inputs.corroborated_claims = self
+            .claims
+            .iter()
+            .map(|claim| cascade.is_corroborated(self.counts(claim)))
+            .collect();
+        inputs.trusted_sources = self
+            .cited()
+            .map(|source| source.tier.is_trusted())
+            .collect();
+        inputs.covered_sub_questions = self
+            .plan
+            .sub_questions
+            .iter()
+            .map(|part| covered.contains(&part.id))
+            .collect();
+        inputs.dates = self.cited().map(|source| source.published).collect();
+        inputs.since = options.since;
+        inputs.source_floor = options.length.source_floor();
+        options.thresholds.evaluate(&inputs)
+    }
+}
+
+/// Whether a run answered its question.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The best answer has a grade from 1 to 3.
+    Answered,
+    /// Sources disagree on the best answer, and it needs verification.
+    Contested,
+    /// No Tier 1/2 source supports the best answer.
+    Unverified,
+    /// No source answers the question.
+    NothingFound,
+}
+
+/// What a run used.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// Distinct documents that were graded.
+    pub considered_sources: usize,
+    /// Calls to each retriever, by its name.
+    pub searches: BTreeMap<String, usize>,
+    /// Pairs of a claim and a source that the judge read.
+    pub judgements: usize,
+    /// Searches for a sub-question that a failed gate called for.
+    pub requeries: usize,
+    /// The models that ran.
+    pub models: Vec<ModelUse>,
+    /// The version of the ratings overlay, if one was used.
+    pub overlay_version: Option<String>,
+}

@@ -1,0 +1,69 @@
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{ContentHash, Document, PartialDate, Reliability, SubQuestionId, Tier};
+
+/// A graded document. Its text is in the blob store, under `snapshot`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Source {
+    /// The document's `url`.
+    pub url: String,
+    /// The canonical URL, without its scheme.
+    pub url_canonical: String,
+    /// The canonical URL with its host in punycode.
+    pub url_punycode: String,
+    /// Its title.
+    pub title: Option<String>,
+    /// Who published it.
+    pub publisher: Option<String>,
+    /// Its authors.
+    pub author: Option<String>,
+    /// When it was published.
+    pub published: Option<PartialDate>,
+    /// When it was read.
+    pub accessed: NaiveDate,
+    /// Its tier.
+    pub tier: Tier,
+    /// Its reliability, A to F.
+    pub reliability: Reliability,
+    /// The retriever that found it.
+    pub retrieval_tool: String,
+    /// The query that found it.
+    pub retrieval_query: String,
+    /// The sub-questions that it bears on.
+    pub sub_questions: Vec<SubQuestionId>,
+    /// Whether it gives first-hand evidence. Never below Tier 2.
+    pub primary: bool,
+    /// Sources with equal origins are not independent, and count once.
+    pub origin: String,
+    /// Why it has this tier and this origin.
+    pub notes: Vec<String>,
+    /// The hash of its text.
+    pub snapshot: ContentHash,
+}
+
+impl Source {
+    /// A source that is its own origin, with the document's metadata.
+    pub fn new(document: &Document, tier: Tier, accessed: NaiveDate) -> Self {
+        Self {
+            url: document.url.clone(),
+            url_canonical: document.url.clone(),
+            url_punycode: document.url.clone(),
+            title: document.title.clone(),
+            publisher: None,
+            author: document.author.clone(),
+            published: document.published,
+            accessed,
+            tier,
+            reliability: tier.reliability(),
+            retrieval_tool: String::new(),
+            retrieval_query: String::new(),
+            sub_questions: Vec::new(),
+            primary: false,
+            origin: document.url.clone(),
+            notes: Vec::new(),
+            snapshot: document.snapshot(),
+        }
+    }
+}

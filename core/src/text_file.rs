@@ -1,0 +1,38 @@
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Opens a file of UTF-8, or of UTF-16 with a byte-order mark, as UTF-8 without the mark.
+///
+/// Other bytes pass through unchanged, so that reading them as text fails instead of garbling them.
+pub fn open_text(path: &Path) -> io::Result<impl BufRead + Send + use<>> {
+    let decoded = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(File::open(path)?);
+    Ok(BufReader::new(decoded))
+}
+
+/// Reads a whole file through [`open_text`].
+pub fn read_text(path: &Path) -> io::Result<String> {
+    io::read_to_string(open_text(path)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn byte_order_marks_are_honoured_and_other_encodings_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |bytes: &[u8]| {
+            std::fs::write(&file, bytes).unwrap();
+            read_text(file.path()).map_err(|error| error.kind())
+        };
+        assert_eq!(read(b"\xEF\xBB\xBFcaf\xC3\xA9").as_deref(), Ok("café"));
+        assert_eq!(read(b"\xFF\xFEc\0a\0f\0\xE9\0").as_deref(), Ok("café"));
+        assert_eq!(read(b"caf\xE9"), Err(io::ErrorKind::InvalidData));
+    }
+}
