@@ -66,4 +66,9 @@ impl Source {
             snapshot: document.snapshot(),
         }
     }
+
+    /// Whether `url` is a real address, not a place in a corpus.
+    pub fn has_url(&self) -> bool {
+        !self.url.starts_with(Document::LOCAL_SCHEME)
+    }
 }
