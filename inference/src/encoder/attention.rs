@@ -1,0 +1,171 @@
+//! Multi-head self-attention.
+
+use std::ops::Range;
+
+use rten_simd::SimdOp;
+use rten_vecmath::Softmax;
+
+use super::relative::{PositionScores, RelativePositions};
+use crate::Result;
+use crate::config::Config;
+use crate::math::{BLOCK, Block, Floats, Linear, Operand, Precision, STRIP, Strided, add_product};
+use crate::tensors::Tensors;
+
+pub(super) struct Attention {
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    positions: Option<PositionScores>,
+    head_size: usize,
+    scale: f32,
+    precision: Precision,
+}
+
+/// One head's share of a block of queries and keys.
+pub(super) struct Head<'a> {
+    pub queries: &'a Block,
+    pub keys: &'a Block,
+    pub block: usize,
+    pub features: Range<usize>,
+}
+
+impl Attention {
+    pub(super) fn load(
+        tensors: &Tensors,
+        name: &str,
+        config: &Config,
+        relative: Option<&RelativePositions>,
+        precision: Precision,
+    ) -> Result<Self> {
+        // DeBERTa's score has three terms: content with content, and each content with position.
+        let (suffix, terms) = if relative.is_some() {
+            ("_proj", 3)
+        } else {
+            ("", 1)
+        };
+        let linear = |part| {
+            tensors.linear(
+                &format!("{name}.{part}{suffix}"),
+                [config.hidden_size; 2],
+                precision,
+            )
+        };
+        let (query, key, value) = (linear("query")?, linear("key")?, linear("value")?);
+        let head_size = config.head_size();
+        let scale = ((terms * head_size) as f32).sqrt().recip();
+        let positions = relative.map(|relative| relative.project(&query, &key, scale));
+        Ok(Self {
+            query,
+            key,
+            value,
+            positions,
+            head_size,
+            scale,
+            precision,
+        })
+    }
+
+    /// Returns what each of the first `rows` tokens gathers from all tokens.
+    pub(super) fn apply(&self, states: &[Block], rows: usize) -> Vec<Operand> {
+        let tokens = states[0].len();
+        let input = Operand::all(states, self.precision);
+        self.query.map_blocks(&input, rows, |block, mut queries| {
+            queries
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|value| *value *= self.scale);
+            let keys = self.key.block(block, &input, tokens);
+            let values = self.value.block(block, &input, tokens);
+            let key_strips = Strips::transpose(&keys);
+            let mut context = Block::zeros(rows);
+            for start in (0..BLOCK).step_by(self.head_size) {
+                let head = Head {
+                    queries: &queries,
+                    keys: &keys,
+                    block,
+                    features: start..start + self.head_size,
+                };
+                let weights = self.weights(&head, &key_strips);
+                for column in head.features.step_by(STRIP) {
+                    let weights = Strided {
+                        values: &weights.values[..],
+                        stride: weights.stride,
+                    };
+                    let out = Strided {
+                        values: &mut context.as_flattened_mut()[column..],
+                        stride: BLOCK,
+                    };
+                    add_product([rows, tokens], weights, values.columns_from(column), out);
+                }
+            }
+            Operand::new(&context, self.precision)
+        })
+    }
+
+    /// The share of its attention that each query gives to each key.
+    fn weights(&self, head: &Head<'_>, key_strips: &Strips) -> Strided<Floats> {
+        let (rows, tokens) = (head.queries.len(), head.keys.len());
+        let mut scores = key_strips.multiply(head.queries, &head.features, 0..tokens, |_| 0..rows);
+        if let Some(positions) = &self.positions {
+            positions.add_to(&mut scores, head);
+        }
+        for row in scores.values.chunks_exact_mut(scores.stride) {
+            Softmax::new_mut(&mut row[..tokens]).dispatch();
+        }
+        scores
+    }
+}
+
+/// A block transposed, so that its rows are columns, and cut into strips for [`add_product`].
+pub(super) struct Strips(Floats);
+
+impl Strips {
+    pub(super) fn transpose(block: &Block) -> Self {
+        let mut values = Floats::zeros(block.len().next_multiple_of(STRIP) * BLOCK);
+        let strips = values.as_chunks_mut::<STRIP>().0.as_chunks_mut::<BLOCK>().0;
+        for (strip, rows) in strips.iter_mut().zip(block.chunks(STRIP)) {
+            for (column, row) in (0..STRIP).zip(rows) {
+                for (feature, value) in strip.iter_mut().zip(row) {
+                    feature[column] = *value;
+                }
+            }
+        }
+        Self(values)
+    }
+
+    /// Takes the dot products, over `features`, of the rows of `left` with the given `columns`,
+    /// which begin at the start of a strip. For each strip, only the `needed_rows` are computed.
+    pub(super) fn multiply(
+        &self,
+        left: &Block,
+        features: &Range<usize>,
+        columns: Range<usize>,
+        needed_rows: impl Fn(Range<usize>) -> Range<usize>,
+    ) -> Strided<Floats> {
+        // An odd number of cache lines a row spreads a column over all the cache's sets.
+        let stride = (columns.len().div_ceil(STRIP) | 1) * STRIP;
+        let mut values = Floats::zeros(left.len() * stride);
+        for column in columns.clone().step_by(STRIP) {
+            let rows = needed_rows(column..column + STRIP);
+            if rows.is_empty() {
+                continue;
+            }
+            add_product(
+                [rows.len(), features.len()],
+                Strided {
+                    values: &left[rows.start..].as_flattened()[features.start..],
+                    stride: BLOCK,
+                },
+                Strided {
+                    values: &self.0[column * BLOCK + features.start * STRIP..],
+                    stride: STRIP,
+                },
+                Strided {
+                    values: &mut values[rows.start * stride + column - columns.start..],
+                    stride,
+                },
+            );
+        }
+        Strided { values, stride }
+    }
+}

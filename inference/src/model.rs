@@ -1,0 +1,194 @@
+//! The models that the hub can fetch, each pinned to a commit and to its files' checksums.
+
+pub(crate) const CONFIG_FILE: &str = "config.json";
+pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
+pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
+
+/// A pretrained model at a fixed revision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Model {
+    /// Says whether an English premise entails, is neutral to, or contradicts a hypothesis.
+    EnglishNli,
+    /// Like [`Model::EnglishNli`], for about a hundred languages.
+    MultilingualNli,
+    /// Scores an English query and a passage for relevance, with one logit.
+    EnglishReranker,
+    /// Like [`Model::EnglishReranker`], for other languages.
+    MultilingualReranker,
+    /// Gives sentences of like meaning close vectors, across languages.
+    MultilingualEmbedder,
+}
+
+impl Model {
+    /// The name on the hub, as `owner/model`.
+    pub fn name(self) -> &'static str {
+        self.snapshot().repository
+    }
+
+    /// The pinned commit.
+    pub fn revision(self) -> &'static str {
+        self.snapshot().revision
+    }
+
+    /// The size of all the model's files.
+    pub fn download_bytes(self) -> u64 {
+        self.snapshot().files.iter().map(|file| file.bytes).sum()
+    }
+
+    pub(crate) fn snapshot(self) -> &'static Snapshot {
+        match self {
+            Self::EnglishNli => &ENGLISH_NLI,
+            Self::MultilingualNli => &MULTILINGUAL_NLI,
+            Self::EnglishReranker => &ENGLISH_RERANKER,
+            Self::MultilingualReranker => &MULTILINGUAL_RERANKER,
+            Self::MultilingualEmbedder => &MULTILINGUAL_EMBEDDER,
+        }
+    }
+}
+
+pub(crate) struct Snapshot {
+    pub repository: &'static str,
+    pub revision: &'static str,
+    pub files: &'static [PinnedFile],
+}
+
+pub(crate) struct PinnedFile {
+    pub name: &'static str,
+    pub bytes: u64,
+    pub sha256: &'static str,
+    /// The object id of a file that the repository keeps in Git itself, not in large-file storage.
+    pub git_id: Option<&'static str>,
+}
+
+impl PinnedFile {
+    /// The name under which every Hugging Face client caches this content.
+    pub(crate) fn blob_name(&self) -> &'static str {
+        self.git_id.unwrap_or(self.sha256)
+    }
+}
+
+const ENGLISH_NLI: Snapshot = Snapshot {
+    repository: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 1_090,
+            sha256: "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57",
+            git_id: Some("f5ae94167b1efbea3338ba93860abddc9f0de5f3"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 8_656_646,
+            sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+            git_id: Some("f9bbf3fa0b51e2c1d9c2bf284e3de29c542720c7"),
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 368_877_646,
+            sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+            git_id: None,
+        },
+    ],
+};
+
+const MULTILINGUAL_NLI: Snapshot = Snapshot {
+    repository: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 1_093,
+            sha256: "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b",
+            git_id: Some("55f2e5c85e7becd0f4214f663141399697b94356"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 16_316_151,
+            sha256: "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a",
+            git_id: None,
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 557_652_046,
+            sha256: "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541",
+            git_id: None,
+        },
+    ],
+};
+
+const ENGLISH_RERANKER: Snapshot = Snapshot {
+    repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 794,
+            sha256: "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+            git_id: Some("88bc4f74b33a2073abc9a66cb532b889448ac3ed"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 711_396,
+            sha256: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+            git_id: Some("688882a79f44442ddc1f60d70334a7ff5df0fb47"),
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 90_870_598,
+            sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+            git_id: None,
+        },
+    ],
+};
+
+const MULTILINGUAL_RERANKER: Snapshot = Snapshot {
+    repository: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision: "1427fd652930e4ba29e8149678df786c240d8825",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 891,
+            sha256: "cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77",
+            git_id: Some("43ac97f1bef372d4f1d30a32f9a84baffcf6575d"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 17_082_660,
+            sha256: "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626",
+            git_id: None,
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 470_592_698,
+            sha256: "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
+            git_id: None,
+        },
+    ],
+};
+
+const MULTILINGUAL_EMBEDDER: Snapshot = Snapshot {
+    repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 645,
+            sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+            git_id: Some("c06d5b49495f044e6380e68a60538be17a6bd5d1"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 9_081_518,
+            sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+            git_id: None,
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 470_641_600,
+            sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            git_id: None,
+        },
+    ],
+};
