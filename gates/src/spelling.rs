@@ -42,7 +42,7 @@ pub enum DateErrorKind {
     #[error("it has no four-digit year; write YYYY, YYYY-MM or YYYY-MM-DD")]
     NoYear,
     /// It is spelled like a date that the calendar lacks, as in `2023-02-29`.
-    #[error("the calendar has no such month or day")]
+    #[error("there is no such month or day in the years 1000 to 9999")]
     NotInCalendar,
     /// It is not spelled like a date.
     #[error("the spelling is not known; write YYYY, YYYY-MM or YYYY-MM-DD")]
