@@ -1,1 +1,26 @@
-//! Passages, judges, rerankers and origins: what a source says of a claim.
+//! What a source says of a claim: judges, rerankers, origins, and the text tools under them.
+//!
+//! ```
+//! use admiralty_core::Stance;
+//! use admiralty_evidence::{Judge, Passage, VerbatimJudge};
+//!
+//! # tokio::runtime::Runtime::new().unwrap().block_on(async {
+//! let sources = [Passage::new("The bridge opened in May."), Passage::new("He denied the bridge opened in May.")];
+//! let verdicts = VerbatimJudge.judge("The bridge opened in May", &sources).await?;
+//! assert_eq!(verdicts[0].stance(), Some(Stance::Supports));
+//! assert_eq!(verdicts[1].stance(), None);
+//! # Ok::<(), admiralty_core::PortError>(()) }).unwrap();
+//! ```
+//!
+//! [`VerbatimJudge`] and [`LexicalReranker`] need no model. The feature `local-models` adds
+//! `LocalModels`, whose judge, reranker and embedder run on the CPU.
+
+mod index;
+mod judge;
+pub mod origins;
+mod rerank;
+pub mod text;
+
+pub use index::{TextIndex, closeness};
+pub use judge::{Judge, Passage, Verdict, VerbatimJudge};
+pub use rerank::{LexicalReranker, Reranker};

@@ -1,0 +1,212 @@
+//! Lines a sentence up with a near copy of it, to see what was changed.
+
+use super::facts::{Atom, Facts, atoms};
+use super::words::stem;
+
+/// Longer texts are not lined up, as the work grows with the product of their lengths.
+const MAX_ATOMS: usize = 400;
+/// The share of a claim, apart from the change, that a near copy repeats.
+const MIN_SHARED: f32 = 0.85;
+/// The longest stretch of Chinese that is taken for one name.
+const MAX_NAME_CHARS: usize = 10;
+
+/// How a near copy departs from a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// One figure, date, name or negation: both cannot be right.
+    Fact,
+    /// One word that may be a name or a synonym, which only a model can tell.
+    Word,
+    /// Several facts, as when the same wording reports another year and its figure.
+    Subject,
+}
+
+/// Whether two sentences disagree in a figure, a date, a name or a negation.
+///
+/// One that only gives more detail than the other does not disagree with it.
+pub fn differ_in_fact(a: &str, b: &str) -> bool {
+    let (ours, theirs) = (Facts::of(a), Facts::of(b));
+    let each_adds = |adds: fn(&Facts, &Facts) -> bool| adds(&ours, &theirs) && adds(&theirs, &ours);
+    ours.is_negated() != theirs.is_negated()
+        || each_adds(Facts::adds_figure_to)
+        || each_adds(Facts::adds_date_to)
+        || each_adds(Facts::adds_name_to)
+        || change(a, b).or_else(|| change(b, a)).is_some()
+}
+
+/// What `sentence` changes, if it, or a part of it, is a near copy of `claim`.
+pub(crate) fn change(claim: &str, sentence: &str) -> Option<Change> {
+    let bare = |text| atoms(text).into_iter().map(|(atom, _)| atom).collect::<Vec<_>>();
+    let (ours, theirs) = (bare(claim), bare(sentence));
+    if ours.len().max(theirs.len()) > MAX_ATOMS {
+        return None;
+    }
+    let pairs = align(&ours, &theirs);
+    let mut changes: Vec<(Change, &[Atom], &[Atom])> = Vec::new();
+    let mut unexplained = 0;
+    for (removed, added) in gaps(&ours, &theirs, &pairs) {
+        match classify(removed, added) {
+            Some(kind) if !changes.iter().any(|&(_, a, b)| same_run(a, removed) && same_run(b, added)) => changes.push((kind, removed, added)),
+            Some(_) => {}
+            None => unexplained += weight(removed).max(weight(added)),
+        }
+    }
+    let shared: usize = pairs.iter().map(|&(index, _)| weight(&ours[index..=index])).sum();
+    if shared < 4 || (shared as f32) < MIN_SHARED * (shared + unexplained) as f32 {
+        return None;
+    }
+    match changes[..] {
+        [] => None,
+        [(_, [Atom::Name(_)], _)] if is_one_of_many(&ours, shared) => Some(Change::Subject),
+        [(kind, ..)] => Some(kind),
+        _ => Some(Change::Subject),
+    }
+}
+
+/// "Lyon is a city in France" does not dispute that Paris is.
+fn is_one_of_many(claim: &[Atom], shared: usize) -> bool {
+    let word = |index: usize| match claim.get(index) {
+        Some(Atom::Word { folded, .. }) => folded.as_str(),
+        _ => "",
+    };
+    let has = |words: &[&str]| (0..claim.len()).any(|index| words.contains(&word(index)));
+    let is_a_kind = (0..claim.len()).any(|i| matches!(word(i), "is" | "was" | "are" | "has") && matches!(word(i + 1), "a" | "an" | "one" | "among"));
+    shared < 14 && (is_a_kind || has(&["also", "include", "includes", "including"]))
+}
+
+/// How much atoms say: a content word counts for two Chinese characters or function words.
+fn weight(atoms: &[Atom]) -> usize {
+    atoms.iter().map(|atom| if matches!(atom, Atom::Word { is_content: false, .. } | Atom::Word { is_cjk: true, .. }) { 1 } else { 2 }).sum()
+}
+
+fn same(a: &Atom, b: &Atom) -> bool {
+    match (a, b) {
+        (Atom::Figure(a), Atom::Figure(b)) => a.agrees_with(b),
+        (Atom::Date(a), Atom::Date(b)) => a.agrees_with(b),
+        (Atom::Name(a), Atom::Name(b)) => a.agrees_with(b),
+        (Atom::Name(name), Atom::Word { folded, .. }) | (Atom::Word { folded, .. }, Atom::Name(name)) => name.words() == std::slice::from_ref(folded),
+        (Atom::Word { folded: a, .. }, Atom::Word { folded: b, .. }) => a == b || (a.len() > 3 && a.get(..3) == b.get(..3) && stem(a) == stem(b)),
+        (Atom::Negation, Atom::Negation) => true,
+        _ => false,
+    }
+}
+
+fn same_run(a: &[Atom], b: &[Atom]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+/// The matching atoms, by index. Skipping either end of `theirs` is free, as a claim may be one clause of it.
+fn align(ours: &[Atom], theirs: &[Atom]) -> Vec<(usize, usize)> {
+    let width = theirs.len() + 1;
+    let mut cost = vec![0_usize; (ours.len() + 1) * width];
+    for (i, a) in ours.iter().enumerate() {
+        cost[(i + 1) * width] = 3 * (i + 1);
+        for (j, b) in theirs.iter().enumerate() {
+            let replace = cost[i * width + j] + if same(a, b) { 0 } else { 3 };
+            cost[(i + 1) * width + j + 1] = replace.min(cost[i * width + j + 1] + 3).min(cost[(i + 1) * width + j] + 1);
+        }
+    }
+    let mut i = ours.len();
+    let mut j = (0..width).min_by_key(|j| cost[i * width + j]).unwrap_or(0);
+    let mut pairs = Vec::new();
+    while i > 0 && j > 0 {
+        let (here, diagonal) = (cost[i * width + j], cost[(i - 1) * width + j - 1]);
+        if here == diagonal && same(&ours[i - 1], &theirs[j - 1]) {
+            pairs.push((i - 1, j - 1));
+            (i, j) = (i - 1, j - 1);
+        } else if here == diagonal + 3 {
+            (i, j) = (i - 1, j - 1);
+        } else if here == cost[i * width + j - 1] + 1 {
+            j -= 1;
+        } else {
+            i -= 1;
+        }
+    }
+    pairs.reverse();
+    pairs
+}
+
+/// The stretches between matches. At either end, as much of `theirs` is taken as `ours` has left.
+fn gaps<'a>(ours: &'a [Atom], theirs: &'a [Atom], pairs: &[(usize, usize)]) -> Vec<(&'a [Atom], &'a [Atom])> {
+    let (Some(&(i, j)), Some(&(k, l))) = (pairs.first(), pairs.last()) else {
+        return Vec::new();
+    };
+    let (head, tail) = (&ours[..i], &ours[k + 1..]);
+    let mut found = vec![(head, &theirs[j.saturating_sub(head.len())..j])];
+    found.extend(pairs.windows(2).map(|pair| (&ours[pair[0].0 + 1..pair[1].0], &theirs[pair[0].1 + 1..pair[1].1])));
+    found.push((tail, &theirs[l + 1..theirs.len().min(l + 1 + tail.len())]));
+    found.retain(|(removed, added)| !removed.is_empty() || !added.is_empty());
+    found
+}
+
+fn classify(removed: &[Atom], added: &[Atom]) -> Option<Change> {
+    let is_negated = |atoms: &[Atom]| atoms.contains(&Atom::Negation);
+    fn content(atoms: &[Atom]) -> Vec<&Atom> {
+        atoms.iter().filter(|atom| !matches!(atom, Atom::Negation | Atom::Word { is_content: false, .. })).collect()
+    }
+    let (ours, theirs) = (content(removed), content(added));
+    if is_negated(removed) != is_negated(added) {
+        // "Did not win" against "won" differs in a word as well, but so does "not open" against "closed".
+        let is_bare = ours.len() + theirs.len() == 0 || (ours.len() + theirs.len() == 1 && ours.iter().chain(&theirs).all(is_cjk));
+        return (ours.len().max(theirs.len()) <= 2).then_some(if is_bare { Change::Fact } else { Change::Word });
+    }
+    let are_names = |atoms: &[&Atom]| {
+        matches!(atoms.first(), Some(Atom::Name(_))) && atoms.len() <= 3 && atoms.iter().all(|atom| matches!(atom, Atom::Name(_) | Atom::Figure(_)))
+    };
+    match (&ours[..], &theirs[..]) {
+        ([Atom::Figure(a)], [Atom::Figure(b)]) => {
+            let is_relabelled = (a.value() - b.value()).abs() < f64::EPSILON;
+            (a.is_comparable_with(b) || is_relabelled).then_some(Change::Fact)
+        }
+        ([Atom::Date(a)], [Atom::Date(b)]) => a.conflicts_with(b).then_some(Change::Fact),
+        ([Atom::Name(a)], [Atom::Name(b)]) if !a.is_certain() && !b.is_certain() => Some(Change::Word),
+        _ if are_names(&ours) && are_names(&theirs) => Some(Change::Fact),
+        _ => {
+            let is_short_chinese = |atoms: &[&Atom]| {
+                (1..=MAX_NAME_CHARS).contains(&atoms.len()) && atoms.iter().all(|atom| is_cjk(atom) || matches!(atom, Atom::Name(_)))
+            };
+            (is_short_chinese(&ours) && is_short_chinese(&theirs)).then_some(Change::Word)
+        }
+    }
+}
+
+fn is_cjk(atom: &&Atom) -> bool {
+    matches!(atom, Atom::Word { is_cjk: true, .. })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLAIM: &str = "Ada Okafor opened the Ashby bridge on 3 May 2021 at a cost of $1.2 billion";
+
+    #[test]
+    fn one_changed_fact_is_found() {
+        for (from, to) in [("Ada Okafor", "Ben Li"), ("3 May", "30 May"), ("2021", "2011"), ("1.2", "10.2"), ("opened", "never opened"), ("$", "€")] {
+            let copy = format!("After long delays, {}, officials said.", CLAIM.replace(from, to));
+            assert_eq!(change(CLAIM, &copy), Some(Change::Fact), "{copy}");
+            assert!(differ_in_fact(CLAIM, &copy), "{copy}");
+        }
+    }
+
+    #[test]
+    fn another_spelling_or_less_detail_is_no_change() {
+        for (from, to) in [("Ada Okafor", "Okafor"), ("3 May 2021", "May 3, 2021"), ("on 3 May", "in"), ("$1.2 billion", "$1,200m")] {
+            assert!(!differ_in_fact(CLAIM, &CLAIM.replace(from, to)), "{to}");
+        }
+    }
+
+    #[test]
+    fn the_same_wording_on_another_subject_is_told_apart() {
+        assert_eq!(change("Revenue of the port was $5m in 2019.", "Revenue of the port was $6m in 2020."), Some(Change::Subject));
+        assert_eq!(change("Lyon is a city in France.", "Paris is a city in France."), Some(Change::Subject));
+    }
+
+    #[test]
+    fn chinese_copies_are_lined_up_by_character() {
+        let claim = "王明于2021年宣布大桥已经通车，造价12亿元。";
+        for (from, to, expected) in [("12亿", "21亿", Change::Fact), ("2021", "2012", Change::Fact), ("已经", "已经不", Change::Fact), ("王明", "李华", Change::Word)] {
+            assert_eq!(change(claim, &claim.replace(from, to)), Some(expected), "{to}");
+        }
+    }
+}
