@@ -1,0 +1,123 @@
+//! What the approver should know: what a plan will use and cost, and what it cannot do.
+
+use admiralty_core::{Briefing, Plan};
+
+use crate::text::escape;
+
+pub(super) fn render(plan: &Plan) -> String {
+    let briefing = &plan.briefing;
+    let topics = [
+        ("Check before approving", warnings(briefing)),
+        ("Sources available", services(briefing)),
+        ("Out of reach", out_of_reach(briefing)),
+        ("Models and downloads", models(briefing)),
+        ("Estimate", estimate(briefing)),
+        ("Stop conditions", stop_conditions(plan)),
+    ];
+    let blocks = topics.iter().filter(|(_, points)| !points.is_empty());
+    let blocks =
+        blocks.map(|(title, points)| format!("> **{title}**\n> - {}", points.join("\n> - ")));
+    blocks.collect::<Vec<_>>().join("\n>\n")
+}
+
+fn warnings(briefing: &Briefing) -> Vec<String> {
+    let weak = briefing.weak_domains.iter().map(|(host, tier)| {
+        format!(
+            "{} is Tier {tier}, below Tier 2: nothing that it says will change a grade.",
+            escape(host)
+        )
+    });
+    let excluded = briefing.excluded_domains.iter();
+    weak.chain(excluded.map(|host| {
+        format!(
+            "{} is in both Domains and Exclude, and stays excluded.",
+            escape(host)
+        )
+    }))
+    .collect()
+}
+
+fn services(briefing: &Briefing) -> Vec<String> {
+    let describe = |service: &admiralty_core::Service| {
+        let place = if service.local {
+            "searched on this machine"
+        } else {
+            "queries are sent to it"
+        };
+        format!("{}: {place}.", escape(&service.name))
+    };
+    or_else(
+        briefing.services.iter().map(describe).collect(),
+        "None is set up.",
+    )
+}
+
+fn out_of_reach(briefing: &Briefing) -> Vec<String> {
+    let mut gaps = vec![if briefing.services.iter().all(|service| service.local) {
+        "The web. Only local documents are searched, so whatever they leave out will be missed."
+    } else {
+        "Pages behind a paywall or a login, and whatever the services above have not indexed."
+    }];
+    if briefing.services.iter().all(|service| !service.local) {
+        gaps.push("Your own documents, as no corpus is given.");
+    }
+    gaps.push("Conclusions that no source states. Without a language model, claims are quoted and not translated.");
+    gaps.into_iter().map(str::to_owned).collect()
+}
+
+fn models(briefing: &Briefing) -> Vec<String> {
+    let models = briefing.models.iter().map(|model| {
+        let state = match model.download_bytes.div_ceil(1_000_000) {
+            0 => "nothing to download".to_owned(),
+            megabytes => format!("{megabytes} MB to download, once"),
+        };
+        format!(
+            "{}: {} ({state}).",
+            escape(&model.role),
+            escape(&model.name)
+        )
+    });
+    or_else(models.collect(), "None.")
+}
+
+fn estimate(briefing: &Briefing) -> Vec<String> {
+    vec![
+        format!(
+            "Searches: at most {}, later rounds included.",
+            briefing.searches
+        ),
+        format!("Passages judged: about {}.", briefing.judgements),
+        format!(
+            "Minutes: about {}, downloads aside.",
+            briefing.minutes.max(1)
+        ),
+        "Cost: $0, as no paid call is made.".to_owned(),
+    ]
+}
+
+fn stop_conditions(plan: &Plan) -> Vec<String> {
+    let length = plan.options.length;
+    let floor = plan
+        .options
+        .thresholds
+        .source_count
+        .unwrap_or(length.source_floor());
+    vec![
+        format!("Every gate passes, with {floor} or more sources cited; or"),
+        format!(
+            "the repeat searches are used up: {} for each sub-question, and {} in all.",
+            length.requeries_per_sub_question(),
+            length.requeries_per_run()
+        ),
+        "A failed gate never aborts the run, and nothing is padded: the report says what is short."
+            .to_owned(),
+    ]
+}
+
+fn or_else(points: Vec<String>, otherwise: &str) -> Vec<String> {
+    if points.is_empty() {
+        vec![otherwise.to_owned()]
+    } else {
+        points
+    }
+}

@@ -1,0 +1,148 @@
+//! Every `- Name: value` line of a plan: how it is written, and how it is read back.
+
+use admiralty_core::{Plan, SubQuestion};
+use admiralty_gates::{Corroboration, Coverage, Groundedness, SourceQuality};
+
+use super::value::{
+    read, read_list, read_number, read_optional, read_optional_number, read_optional_text,
+    read_text, read_threshold, write_list, write_optional, write_text,
+};
+
+pub(super) struct Field<T> {
+    pub(super) name: &'static str,
+    /// Whether a second line adds to the first, instead of being a mistake.
+    pub(super) repeats: bool,
+    /// One value for each line.
+    pub(super) write: fn(&T) -> Vec<String>,
+    pub(super) read: fn(&mut T, &str) -> Result<(), String>,
+}
+
+macro_rules! single {
+    ($name:literal, $($place:ident).+, $write:expr, $read:expr) => {
+        Field {
+            name: $name,
+            repeats: false,
+            write: |owner| vec![$write(owner.$($place).+)],
+            read: |owner, value| $read(value).map(|value| owner.$($place).+ = value),
+        }
+    };
+}
+
+macro_rules! list {
+    ($name:literal, $($place:ident).+) => {
+        Field {
+            name: $name,
+            repeats: true,
+            write: |owner| vec![write_list(&owner.$($place).+)],
+            read: |owner, value| read_list(value).map(|mut items| owner.$($place).+.append(&mut items)),
+        }
+    };
+}
+
+macro_rules! share {
+    ($name:literal, $place:ident, $gate:ident) => {
+        single!(
+            $name,
+            options.thresholds.$place,
+            |gate: $gate| shown(gate.threshold().get()),
+            |value| { read_threshold(value).map($gate::new) }
+        )
+    };
+}
+
+fn shown(value: impl ToString) -> String {
+    value.to_string()
+}
+
+pub(super) const OPTIONS: &[Field<Plan>] = &[
+    single!("Length", options.length, shown, read),
+    single!("Language", options.language, write_optional, read_optional),
+    single!("Profile", options.profile, write_optional, read_optional),
+    single!("Since", options.since, write_optional, read_optional),
+    single!(
+        "Min corroboration",
+        options.min_corroboration,
+        shown,
+        |value| read_number(value, 1)
+    ),
+    single!(
+        "Origins per claim",
+        options.origins_per_claim,
+        shown,
+        |value| read_number(value, 0)
+    ),
+];
+
+pub(super) const SOURCES: &[Field<Plan>] = &[
+    Field {
+        name: "Corpus",
+        repeats: true,
+        write: |plan| match &plan.corpora.paths[..] {
+            [] => vec![write_optional(None::<&str>)],
+            paths => paths
+                .iter()
+                .map(|path| write_text(&path.to_string_lossy()))
+                .collect(),
+        },
+        read: |plan, value| {
+            read_optional_text(value).map(|path| plan.corpora.paths.extend(path.map(Into::into)))
+        },
+    },
+    single!("Corpus tier", corpora.tier, write_optional, read_optional),
+    list!("Domains", options.domains),
+    list!("Exclude", options.exclude),
+    list!("Allow", allow),
+    list!("Block", block),
+];
+
+pub(super) const GATES: &[Field<Plan>] = &[
+    share!("Groundedness", groundedness, Groundedness),
+    share!("Source quality", source_quality, SourceQuality),
+    share!("Coverage", coverage, Coverage),
+    share!("Corroboration", corroboration, Corroboration),
+    single!(
+        "Freshness years",
+        options.thresholds.freshness_years,
+        shown,
+        |value| read_number(value, 1)
+    ),
+    single!(
+        "Source count",
+        options.thresholds.source_count,
+        write_optional,
+        read_optional_number
+    ),
+];
+
+/// A query or a focus that only repeats the heading is left out, so that it follows a rewording.
+pub(super) const SUB_QUESTION: &[Field<SubQuestion>] = &[
+    single!("Kind", kind, shown, read),
+    single!("Strategy", strategy, shown, read),
+    Field {
+        name: "Focus",
+        repeats: false,
+        write: |part| Vec::from_iter((part.focus != part.text).then(|| write_text(&part.focus))),
+        read: |part, value| {
+            read_optional_text(value)
+                .map(|focus| part.focus = focus.unwrap_or_else(|| part.text.clone()))
+        },
+    },
+    Field {
+        name: "Query",
+        repeats: true,
+        write: |part| match &part.queries[..] {
+            [only] if *only == part.text => Vec::new(),
+            queries => queries.iter().map(|query| write_text(query)).collect(),
+        },
+        read: |part, value| match value {
+            "" => Err("it is empty: write a query, or delete the line".to_owned()),
+            _ => read_text(value).map(|query| part.queries.push(query)),
+        },
+    },
+    Field {
+        write: |part| {
+            Vec::from_iter((!part.depends_on.is_empty()).then(|| write_list(&part.depends_on)))
+        },
+        ..list!("Depends on", depends_on)
+    },
+];
