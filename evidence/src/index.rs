@@ -24,7 +24,11 @@ pub struct TextIndex {
 impl TextIndex {
     /// Reads a text once.
     pub fn new(text: &str) -> Self {
-        let sentences = sentences(text);
+        Self::of_sentences(text, sentences(text))
+    }
+
+    pub(crate) fn of_sentences(text: &str, sentences: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let sentences: Vec<_> = sentences.into_iter().collect();
         let mut postings: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, range) in sentences.iter().enumerate() {
             for term in distinct_terms(&text[range.clone()]) {

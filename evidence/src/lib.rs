@@ -17,10 +17,17 @@
 
 mod index;
 mod judge;
+#[cfg(feature = "local-models")]
+mod local;
 pub mod origins;
 mod rerank;
 pub mod text;
 
 pub use index::{TextIndex, closeness};
 pub use judge::{Judge, Passage, Verdict, VerbatimJudge};
+#[cfg(feature = "local-models")]
+pub use {
+    admiralty_inference::{Hub, Model, Progress as DownloadProgress},
+    local::LocalModels,
+};
 pub use rerank::{LexicalReranker, Reranker};

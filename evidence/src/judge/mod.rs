@@ -7,6 +7,8 @@ use admiralty_core::{Caveat, Document, MAX_QUOTE_CHARS, ModelUse, PartialDate, P
 use async_trait::async_trait;
 
 pub use verbatim::VerbatimJudge;
+#[cfg(feature = "local-models")]
+pub(crate) use verbatim::word_for_word;
 
 /// The fewest characters in a quote, not counting spaces.
 const MIN_QUOTE_CHARS: usize = 6;

@@ -72,7 +72,7 @@ fn other_latin_language(text: &str) -> Option<Lang> {
     let words: Vec<_> = tokens(text)
         .into_iter()
         .enumerate()
-        .filter(|(index, token)| token.shape == Shape::Word && (*index == 0 || !token.is_capitalised(text)))
+        .filter(|(index, token)| token.shape == Shape::Word && !text[..token.range.start].ends_with('-') && (*index == 0 || !token.is_capitalised(text)))
         .map(|(_, token)| token)
         .collect();
     let count = |has: &dyn Fn(&str) -> bool| words.iter().filter(|token| has(&token.folded)).count();

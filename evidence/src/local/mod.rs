@@ -1,0 +1,137 @@
+//! The judge, reranker and embedder that run on this machine's CPU.
+
+mod cache;
+mod judge;
+mod reading;
+mod scoring;
+mod shelf;
+mod shortlist;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use admiralty_core::{Caveat, Embedder, Language, ModelUse, PortError};
+use admiralty_inference::{Hub, Model};
+use async_trait::async_trait;
+
+use crate::index::distinct_terms;
+use crate::rerank::share_of_terms;
+use crate::text::is_english;
+use crate::{Judge, Reranker};
+use judge::LocalJudge;
+use scoring::sigmoid;
+use shelf::{Models, Origin, Shelf};
+
+/// The share of an English query's terms that a foreign passage needs before a model is fetched to read it.
+const FOREIGN_PASSAGE_FLOOR: f32 = 0.6;
+
+/// Hands out a judge, a reranker and an embedder that share their models.
+///
+/// A model is fetched and loaded when it is first needed, off the async executor. One that cannot
+/// be had is tried once: words are then matched in its place, and `caveats` says so.
+///
+/// ```no_run
+/// use admiralty_evidence::{Hub, LocalModels, Passage};
+///
+/// # async fn example() -> Result<(), admiralty_core::PortError> {
+/// let judge = LocalModels::new(Hub::new("model-cache")).judge();
+/// let page = Passage::new("Traffic first crossed the bridge in 1932.");
+/// let verdicts = judge.judge("The bridge opened in 1932.", &[page]).await?;
+/// println!("{:?}", verdicts[0].stance());
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct LocalModels {
+    shelf: Arc<Shelf>,
+}
+
+impl LocalModels {
+    /// Takes models from the hub's cache, and downloads those that it lacks.
+    pub fn new(hub: Hub) -> Self {
+        Self { shelf: Arc::new(Shelf::new(Origin::Hub(hub))) }
+    }
+
+    /// Takes models from `folder` and downloads nothing.
+    ///
+    /// Each has a subfolder with its name on the hub, with or without the owner:
+    /// `cross-encoder/ms-marco-MiniLM-L6-v2` or `ms-marco-MiniLM-L6-v2`.
+    pub fn from_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { shelf: Arc::new(Shelf::new(Origin::Folder(folder.into()))) }
+    }
+
+    /// A judge that weighs an entailment model's reading against exact checks of figures, dates and names.
+    pub fn judge(&self) -> Arc<dyn Judge> {
+        Arc::new(LocalJudge(self.shelf.clone()))
+    }
+
+    /// A reranker whose score is the sigmoid of a cross-encoder's logit.
+    pub fn reranker(&self) -> Arc<dyn Reranker> {
+        Arc::new(LocalReranker(self.shelf.clone()))
+    }
+
+    /// An embedder that works across languages. It has no fallback: without its model it fails.
+    pub fn embedder(&self) -> Arc<dyn Embedder> {
+        let model = Model::MultilingualEmbedder;
+        Arc::new(LocalEmbedder { shelf: self.shelf.clone(), name: format!("{}@{}", model.name(), model.revision()) })
+    }
+
+    /// The models that a run on sources in one language will use, with what must still be downloaded.
+    pub fn expected(&self, language: Language) -> Vec<ModelUse> {
+        let Models { judge, reranker } = Models::for_english(language == Language::English);
+        [judge, reranker].map(|model| self.shelf.expected(model)).into()
+    }
+}
+
+impl std::fmt::Debug for LocalModels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LocalModels").finish_non_exhaustive()
+    }
+}
+
+struct LocalReranker(Arc<Shelf>);
+
+impl LocalReranker {
+    const MODELS: [Model; 2] = [Model::EnglishReranker, Model::MultilingualReranker];
+}
+
+#[async_trait]
+impl Reranker for LocalReranker {
+    async fn rerank(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>, PortError> {
+        let (wanted, is_english_query) = (distinct_terms(query), is_english(query));
+        let mut scores: Vec<_> = passages.iter().map(|passage| share_of_terms(&wanted, passage)).collect();
+        let (english, other): (Vec<_>, Vec<_>) = (0..passages.len())
+            .partition(|&index| is_english_query && (scores[index] < FOREIGN_PASSAGE_FLOOR || is_english(passages[index])));
+        for (model, indices) in Self::MODELS.into_iter().zip([english, other]) {
+            let pairs: Vec<_> = indices.iter().map(|&index| (query, passages[index])).collect();
+            for (index, logits) in indices.into_iter().zip(self.0.classify(model, &pairs).await?.unwrap_or_default()) {
+                scores[index] = sigmoid(logits[0]);
+            }
+        }
+        Ok(scores)
+    }
+
+    fn models(&self) -> Vec<ModelUse> {
+        self.0.loaded(&Self::MODELS)
+    }
+
+    fn caveats(&self) -> Vec<Caveat> {
+        self.0.caveats(&Self::MODELS)
+    }
+}
+
+struct LocalEmbedder {
+    shelf: Arc<Shelf>,
+    name: String,
+}
+
+#[async_trait]
+impl Embedder for LocalEmbedder {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PortError> {
+        self.shelf.embed(texts).await
+    }
+}

@@ -1,0 +1,164 @@
+//! Loads each model at most once, and runs it behind a cache.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use admiralty_core::{Caveat, ContentHash, ModelUse, PortError, blocking};
+use admiralty_inference::{Embedder, Hub, Model, PairClassifier, Precision};
+use tokio::sync::OnceCell;
+
+use super::cache::Cache;
+
+/// About 12 MB of each.
+const CACHED_LOGITS: usize = 100_000;
+const CACHED_VECTORS: usize = 8_000;
+const CLASSIFIERS: [Model; 4] = [Model::EnglishNli, Model::MultilingualNli, Model::EnglishReranker, Model::MultilingualReranker];
+const ENTAILMENT_LABELS: [&str; 3] = ["entailment", "neutral", "contradiction"];
+
+/// The models that read one pair of texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Models {
+    pub(super) judge: Model,
+    pub(super) reranker: Model,
+}
+
+impl Models {
+    pub(super) fn for_english(is_english: bool) -> Self {
+        if is_english {
+            Self { judge: Model::EnglishNli, reranker: Model::EnglishReranker }
+        } else {
+            Self { judge: Model::MultilingualNli, reranker: Model::MultilingualReranker }
+        }
+    }
+}
+
+pub(super) enum Origin {
+    Hub(Hub),
+    Folder(PathBuf),
+}
+
+/// Empty until the model is first needed; then the model, or why it cannot be had.
+type Slot<T> = OnceCell<Result<Arc<T>, PortError>>;
+
+pub(super) struct Shelf {
+    origin: Origin,
+    classifiers: [Slot<PairClassifier>; CLASSIFIERS.len()],
+    embedder: Slot<Embedder>,
+    pub(super) logits: Cache,
+    vectors: Cache,
+}
+
+impl Shelf {
+    pub(super) fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            classifiers: Default::default(),
+            embedder: Slot::new(),
+            logits: Cache::new(CACHED_LOGITS),
+            vectors: Cache::new(CACHED_VECTORS),
+        }
+    }
+
+    /// The logits of each pair, or `None` if the model cannot be had.
+    ///
+    /// A judge gives three, in the order of [`ENTAILMENT_LABELS`], and a reranker one.
+    pub(super) async fn classify(&self, model: Model, pairs: &[(&str, &str)]) -> Result<Option<Vec<Vec<f32>>>, PortError> {
+        let Some(slot) = self.slot(model).filter(|_| !pairs.is_empty()) else {
+            return Ok(Some(Vec::new()));
+        };
+        let Ok(classifier) = slot.get_or_init(|| self.load(model, move |folder| load_classifier(model, folder))).await.clone() else {
+            return Ok(None);
+        };
+        let inputs = pairs.iter().map(|&(first, second)| {
+            let key = ContentHash::of(&format!("{}\0{first}\0{second}", model.name()));
+            (key, (first.to_owned(), second.to_owned()))
+        });
+        let compute = move |pairs: &[(String, String)]| {
+            let pairs: Vec<_> = pairs.iter().map(|(first, second)| (first.as_str(), second.as_str())).collect();
+            classifier.classify(&pairs).map_err(PortError::permanent)
+        };
+        self.logits.outputs(inputs, compute).await.map(Some)
+    }
+
+    pub(super) async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PortError> {
+        if texts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let load = || self.load(Model::MultilingualEmbedder, |folder| Embedder::load(folder).map_err(PortError::permanent));
+        let embedder = self.embedder.get_or_init(load).await.clone()?;
+        let compute = move |texts: &[String]| {
+            embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map_err(PortError::permanent)
+        };
+        self.vectors.outputs(texts.iter().map(|&text| (ContentHash::of(text), text.to_owned())), compute).await
+    }
+
+    pub(super) fn expected(&self, model: Model) -> ModelUse {
+        let mut expected = ModelUse::new(role(model), model.name());
+        if matches!(&self.origin, Origin::Hub(hub) if !hub.is_cached(model)) {
+            expected.download_bytes = model.download_bytes();
+        }
+        expected
+    }
+
+    pub(super) fn loaded(&self, among: &[Model]) -> Vec<ModelUse> {
+        let loaded = among.iter().filter(|&&model| self.outcome(model) == Some(Ok(())));
+        loaded.map(|&model| ModelUse::new(role(model), model.name())).collect()
+    }
+
+    pub(super) fn caveats(&self, among: &[Model]) -> Vec<Caveat> {
+        let caveat = |&model: &Model| {
+            let cause = self.outcome(model)?.err()?.to_string();
+            Some(if is_judge(model) { Caveat::JudgeUnavailable { cause } } else { Caveat::ModelUnavailable { role: role(model).to_owned(), cause } })
+        };
+        among.iter().filter_map(caveat).collect()
+    }
+
+    /// How the loading of a model ended, if it has been tried.
+    pub(super) fn outcome(&self, model: Model) -> Option<Result<(), &PortError>> {
+        match self.slot(model) {
+            Some(slot) => slot.get().map(|loaded| loaded.as_ref().map(drop)),
+            None => self.embedder.get().map(|loaded| loaded.as_ref().map(drop)),
+        }
+    }
+
+    fn slot(&self, model: Model) -> Option<&Slot<PairClassifier>> {
+        CLASSIFIERS.iter().zip(&self.classifiers).find_map(|(&known, slot)| (known == model).then_some(slot))
+    }
+
+    async fn load<T: Send + 'static>(
+        &self,
+        model: Model,
+        read: impl FnOnce(PathBuf) -> Result<T, PortError> + Send + 'static,
+    ) -> Result<Arc<T>, PortError> {
+        let folder = match &self.origin {
+            Origin::Hub(hub) => hub.fetch(model).await.map_err(PortError::permanent)?,
+            Origin::Folder(folder) => {
+                let short = folder.join(model.name().rsplit('/').next().unwrap_or_default());
+                if short.is_dir() { short } else { folder.join(model.name()) }
+            }
+        };
+        blocking(move || read(folder)).await.map(Arc::new)
+    }
+}
+
+fn load_classifier(model: Model, folder: PathBuf) -> Result<PairClassifier, PortError> {
+    let classifier = PairClassifier::load(&folder, Precision::Int8).map_err(PortError::permanent)?;
+    let labels = classifier.labels();
+    if if is_judge(model) { labels == ENTAILMENT_LABELS } else { labels.len() == 1 } {
+        Ok(classifier)
+    } else {
+        Err(PortError::permanent(format!("{} does not hold {}: its labels are {labels:?}", folder.display(), model.name())))
+    }
+}
+
+fn is_judge(model: Model) -> bool {
+    matches!(model, Model::EnglishNli | Model::MultilingualNli)
+}
+
+fn role(model: Model) -> &'static str {
+    match model {
+        Model::MultilingualEmbedder => "embedder",
+        _ if is_judge(model) => "judge",
+        _ => "reranker",
+    }
+}
