@@ -30,7 +30,12 @@ pub enum Profile {
 
 impl Profile {
     /// Every profile.
-    pub const ALL: &[Self] = &[Self::Academic, Self::Technical, Self::CurrentAffairs, Self::Mixed];
+    pub const ALL: &[Self] = &[
+        Self::Academic,
+        Self::Technical,
+        Self::CurrentAffairs,
+        Self::Mixed,
+    ];
 
     /// The name as it is printed and serialised, such as `current-affairs`.
     pub const fn as_str(self) -> &'static str {
@@ -64,7 +69,9 @@ impl FromStr for Profile {
 
 impl<'de> Deserialize<'de> for Profile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
