@@ -1,1 +1,30 @@
-//! Runs, checkpoints and snapshots on SQLite and files.
+//! Keeps runs, their checkpoints and source snapshots on disk, in one SQLite database.
+//!
+//! [`Store`] implements the [`BlobStore`](admiralty_core::BlobStore) and
+//! [`RunStore`](admiralty_core::RunStore) ports. Several processes may share one.
+//!
+//! ```
+//! use admiralty_core::BlobStore;
+//! use admiralty_store::Store;
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let home = tempfile::tempdir()?;
+//! let store = Store::open(&home)?;
+//! let hash = store.put(b"Cases fell by a third.".to_vec()).await?;
+//! assert_eq!(store.get(hash).await?.as_deref(), Some(&b"Cases fell by a third."[..]));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! A write survives the death of its process. A power cut may lose the last few, and leaves the
+//! earlier ones whole: that is the price of not waiting for the disk after each.
+
+mod blobs;
+mod error;
+mod runs;
+mod schema;
+mod store;
+
+pub use error::StoreError;
+pub use store::Store;
