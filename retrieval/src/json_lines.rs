@@ -50,7 +50,11 @@ pub fn json_lines<T: DeserializeOwned>(
     let mut reader = open_text(path)?;
     // A folder opens well, and fails only when it is read.
     reader.fill_buf()?;
-    let mut lines = Lines { reader: Some(reader), limit: limits.file_bytes, number: 0 };
+    let mut lines = Lines {
+        reader: Some(reader),
+        limit: limits.file_bytes,
+        number: 0,
+    };
     Ok(std::iter::from_fn(move || lines.next_value()))
 }
 
@@ -74,21 +78,30 @@ impl<R: BufRead> Lines<R> {
                 Err(error) => Some(Err(LineError::Unreadable(error))),
             };
             if let Some(value) = value {
-                return Some(Line { number: self.number, value });
+                return Some(Line {
+                    number: self.number,
+                    value,
+                });
             }
         }
     }
 }
 
 /// Reads through the next line end, holding no more than `limit` bytes.
-fn read_line(reader: &mut impl BufRead, limit: u64) -> io::Result<Option<Result<Vec<u8>, LineError>>> {
+fn read_line(
+    reader: &mut impl BufRead,
+    limit: u64,
+) -> io::Result<Option<Result<Vec<u8>, LineError>>> {
     if reader.fill_buf()?.is_empty() {
         return Ok(None);
     }
     let mut line = Ok(Vec::new());
     loop {
         let buffer = reader.fill_buf()?;
-        let length = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(buffer.len());
+        let length = buffer
+            .iter()
+            .position(|byte| matches!(byte, b'\n' | b'\r'))
+            .unwrap_or(buffer.len());
         let (part, rest) = buffer.split_at(length);
         match &mut line {
             Ok(bytes) if (bytes.len() + length) as u64 <= limit => bytes.extend_from_slice(part),
@@ -108,18 +121,27 @@ fn read_line(reader: &mut impl BufRead, limit: u64) -> io::Result<Option<Result<
 /// `None` for a blank line.
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<Option<T>, LineError> {
     // Files joined by `cat` keep their byte-order marks.
-    let line = str::from_utf8(bytes).map_err(|_| LineError::NotUtf8)?.trim_start_matches('\u{feff}').trim_end();
+    let line = str::from_utf8(bytes)
+        .map_err(|_| LineError::NotUtf8)?
+        .trim_start_matches('\u{feff}')
+        .trim_end();
     if line.is_empty() {
         return Ok(None);
     }
     serde_json::from_str(line).map(Some).map_err(|error| {
         // The parser sees one line at a time, and would call each of them line 1.
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned();
+        let cause = message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(cause, _)| cause)
+            .to_owned();
         if error.is_data() {
             return LineError::WrongShape(cause);
         }
-        let column = line.char_indices().take_while(|&(offset, _)| offset < error.column()).count();
+        let column = line
+            .char_indices()
+            .take_while(|&(offset, _)| offset < error.column())
+            .count();
         LineError::NotJson { cause, column }
     })
 }

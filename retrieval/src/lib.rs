@@ -1,7 +1,35 @@
-//! The retriever port, file readers and a corpus index.
+//! Finds documents: the [`Retriever`] port, and a retriever over the user's own files.
+//!
+//! Any source of text can take part in a run by implementing the port:
+//!
+//! ```
+//! use admiralty_core::{Document, PortError};
+//! use admiralty_retrieval::{Hit, Query, Retriever};
+//!
+//! struct Notes(Vec<Document>);
+//!
+//! #[async_trait::async_trait]
+//! impl Retriever for Notes {
+//!     fn name(&self) -> &str {
+//!         "notes"
+//!     }
+//!
+//!     async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError> {
+//!         let matching = self.0.iter().filter(|note| note.text.contains(&query.text));
+//!         Ok(matching.take(query.limit).cloned().map(Hit::from).collect())
+//!     }
+//! }
+//! ```
+//!
+//! The `corpus` feature adds `Corpus`, which indexes JSON Lines, Markdown and text files.
+//! [`json_lines`] streams the records of any JSON Lines file.
 
+#[cfg(feature = "corpus")]
+mod corpus;
 mod json_lines;
 mod retriever;
 
+#[cfg(feature = "corpus")]
+pub use corpus::{Corpus, CorpusError};
 pub use json_lines::{Line, LineError, json_lines};
 pub use retriever::{Hit, Query, Retriever};

@@ -39,7 +39,12 @@ pub struct Query {
 impl Query {
     /// A query for documents of any date and host.
     pub fn new(text: impl Into<String>, limit: usize) -> Self {
-        Self { text: text.into(), limit, since: None, exclude: Vec::new() }
+        Self {
+            text: text.into(),
+            limit,
+            since: None,
+            exclude: Vec::new(),
+        }
     }
 }
 

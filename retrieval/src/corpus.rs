@@ -1,0 +1,213 @@
+//! The user's own files, as a retriever.
+
+mod bm25;
+mod cross_language;
+mod error;
+mod files;
+mod index;
+mod passages;
+mod read;
+mod refresh;
+mod schema;
+mod script;
+mod terms;
+mod top;
+mod vector_cache;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use admiralty_core::{Caveat, Corpora, Embedder, Limits, PortError, Tier, blocking};
+use async_trait::async_trait;
+
+use crate::{Hit, Query, Retriever};
+use cross_language::{CrossLanguage, fuse};
+pub use error::CorpusError;
+use files::Listing;
+use index::Index;
+use read::Rules;
+use refresh::{RefreshError, refresh};
+
+/// Raise it with any change to the readers, the terms, the schema or the files beside the index.
+/// It is part of the index's folder name, so releases never read each other's.
+const INDEX_VERSION: u32 = 1;
+
+const DEFAULT_PASSAGE_LIMIT: usize = 10_000;
+
+/// JSON Lines, Markdown and text files, searched by BM25 through an index that is kept on disk.
+///
+/// ```
+/// use admiralty_core::{Corpora, Limits};
+/// use admiralty_retrieval::{Corpus, Query, Retriever};
+///
+/// # #[tokio::main]
+/// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let (notes, indexes) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// # let notes = notes.path().to_owned();
+/// std::fs::write(notes.join("tides.md"), "# Tides\n\nThe barrier closed twice in March.")?;
+/// let mut corpora = Corpora::default();
+/// corpora.paths.push(notes);
+///
+/// let corpus = Corpus::open(&corpora, &indexes, &Limits::default())?;
+/// let hits = corpus.search(&Query::new("When did the barrier close?", 10)).await?;
+/// assert_eq!(hits[0].document.url, "corpus:tides.md");
+/// # Ok(())
+/// # }
+/// ```
+pub struct Corpus {
+    index: Arc<Index>,
+    folder: PathBuf,
+    tier: Option<Tier>,
+    caveats: Vec<Caveat>,
+    cross_language: Option<CrossLanguage>,
+    passage_limit: usize,
+}
+
+impl Corpus {
+    /// Opens the files and folders of `corpora`, reading only what its index under `index_root` lacks.
+    ///
+    /// It blocks, also while another process indexes the same corpus. Searches see the files as
+    /// they are now. What cannot be read is skipped, and named by [`Retriever::caveats`].
+    pub fn open(
+        corpora: &Corpora,
+        index_root: impl AsRef<Path>,
+        limits: &Limits,
+    ) -> Result<Self, CorpusError> {
+        let Listing {
+            identity,
+            files,
+            skipped: mut caveats,
+        } = Listing::of(&corpora.paths, index_root.as_ref())?;
+        let empty = |skipped| CorpusError::Empty {
+            paths: corpora.paths.clone(),
+            skipped,
+        };
+        if files.is_empty() {
+            return Err(empty(caveats));
+        }
+
+        let folder = index_root
+            .as_ref()
+            .join(format!("{identity:.16}-v{INDEX_VERSION}"));
+        let failed = |error| match error {
+            RefreshError::TooLarge => CorpusError::TooLarge {
+                limit: limits.corpus_documents,
+            },
+            _ => CorpusError::Index {
+                folder: folder.clone(),
+                cause: error.to_string(),
+            },
+        };
+        let rules = Rules {
+            file_bytes: limits.file_bytes,
+            tier_given: corpora.tier.is_some(),
+        };
+        let (searcher, manifest) =
+            refresh(&folder, &files, rules, limits.corpus_documents).map_err(failed)?;
+        let index = Index::new(searcher, &manifest).map_err(|error| failed(error.into()))?;
+        caveats.splice(
+            ..0,
+            manifest.files.into_values().flat_map(|entry| entry.caveats),
+        );
+        if index.documents() == 0 {
+            return Err(empty(caveats));
+        }
+        Ok(Self {
+            index: Arc::new(index),
+            folder,
+            tier: corpora.tier,
+            caveats,
+            cross_language: None,
+            passage_limit: DEFAULT_PASSAGE_LIMIT,
+        })
+    }
+
+    /// Also finds documents that are in another script than the query, by their meaning.
+    ///
+    /// The embedder, which must be multilingual, is first called when a search meets such documents.
+    /// If it fails, searches go on by words alone and a caveat says so.
+    #[must_use]
+    pub fn with_embedder(mut self, embedder: Arc<dyn Embedder>) -> Self {
+        self.cross_language = Some(CrossLanguage::new(embedder, &self.folder));
+        self
+    }
+
+    /// Sets how many passages are embedded for the queries in one script. The default is 10,000.
+    #[must_use]
+    pub fn with_passage_limit(mut self, passages: usize) -> Self {
+        self.passage_limit = passages;
+        self
+    }
+
+    /// How many documents it holds.
+    pub fn documents(&self) -> u64 {
+        self.index.documents()
+    }
+
+    /// Whether a search for `text` would call an embedder, so that a plan can name the model.
+    pub fn needs_embedder(&self, text: &str) -> bool {
+        self.index.script_to_cross_from(text).is_some()
+    }
+}
+
+#[async_trait]
+impl Retriever for Corpus {
+    fn name(&self) -> &str {
+        "corpus"
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn caveats(&self) -> Vec<Caveat> {
+        self.caveats
+            .iter()
+            .cloned()
+            .chain(self.cross_language.iter().flat_map(CrossLanguage::caveats))
+            .collect()
+    }
+
+    async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError> {
+        let by_meaning = match &self.cross_language {
+            Some(cross_language) => {
+                cross_language
+                    .search(&self.index, query, self.passage_limit)
+                    .await
+            }
+            None => Vec::new(),
+        };
+        let (index, query, tier, folder) = (
+            Arc::clone(&self.index),
+            query.clone(),
+            self.tier,
+            self.folder.clone(),
+        );
+        blocking(move || {
+            let damaged = |error| {
+                PortError::Permanent(format!(
+                    "cannot read the index {}; delete it: {error}",
+                    folder.display()
+                ))
+            };
+            let ranking = fuse([index.search(&query).map_err(damaged)?, by_meaning]);
+            let hits = ranking.into_iter().take(query.limit).map(|address| {
+                let mut document = index.document(address).map_err(damaged)?;
+                document.tier = tier.or(document.tier);
+                Ok(Hit::from(document))
+            });
+            hits.collect()
+        })
+        .await
+    }
+}
+
+impl fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Corpus")
+            .field("folder", &self.folder)
+            .field("documents", &self.documents())
+            .finish_non_exhaustive()
+    }
+}

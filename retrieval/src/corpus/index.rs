@@ -1,0 +1,120 @@
+//! An open index: the documents as they were when the corpus was opened.
+
+use std::collections::{BTreeSet, HashMap};
+
+use admiralty_core::{Document, PartialDate};
+use tantivy::{DocAddress, Searcher};
+
+use super::bm25::Bm25;
+use super::refresh::Manifest;
+use super::schema::{Columns, Fields};
+use super::script::Script;
+use super::terms::QueryTerms;
+use super::top::{Place, Top};
+use crate::Query;
+
+pub(super) struct Index {
+    searcher: Searcher,
+    fields: Fields,
+    /// One for each segment.
+    columns: Vec<Columns>,
+    /// From a file's number to its rank by name.
+    file_ranks: HashMap<u64, usize>,
+    scripts: BTreeSet<Script>,
+    query_terms: QueryTerms,
+    bm25: Bm25,
+}
+
+impl Index {
+    pub(super) fn new(searcher: Searcher, manifest: &Manifest) -> tantivy::Result<Self> {
+        let (fields, _) = Fields::with_schema();
+        Ok(Self {
+            fields,
+            columns: searcher
+                .segment_readers()
+                .iter()
+                .map(Columns::of)
+                .collect::<Result<_, _>>()?,
+            file_ranks: manifest
+                .files
+                .values()
+                .map(|entry| entry.number)
+                .zip(0..)
+                .collect(),
+            scripts: manifest
+                .files
+                .values()
+                .flat_map(|entry| &entry.scripts)
+                .copied()
+                .collect(),
+            query_terms: QueryTerms::new(),
+            bm25: Bm25::new(searcher.clone(), fields.terms)?,
+            searcher,
+        })
+    }
+
+    pub(super) fn documents(&self) -> u64 {
+        self.searcher.num_docs()
+    }
+
+    pub(super) fn document(&self, address: DocAddress) -> tantivy::Result<Document> {
+        self.fields.document(&self.searcher, address)
+    }
+
+    /// The documents that share most with the query's words, best first.
+    pub(super) fn search(&self, query: &Query) -> tantivy::Result<Vec<DocAddress>> {
+        let mut top = Top::new(query.limit);
+        self.bm25
+            .score(&self.query_terms.of(&query.text), |address, score| {
+                self.offer(&mut top, address, score, query.since);
+                top.threshold()
+            })?;
+        Ok(top.into_ranking())
+    }
+
+    /// Lets a document compete for `top`, unless it is known to be older than `since`.
+    pub(super) fn offer(
+        &self,
+        top: &mut Top,
+        address: DocAddress,
+        score: f32,
+        since: Option<PartialDate>,
+    ) {
+        if !since.is_some_and(|since| self.columns_of(address).is_before(address.doc_id, since)) {
+            top.offer(score, self.place(address), address);
+        }
+    }
+
+    /// The script of `text`, if some document is mostly in another.
+    pub(super) fn script_to_cross_from(&self, text: &str) -> Option<Script> {
+        Script::of_text(text).filter(|&script| self.scripts.iter().any(|&own| own != script))
+    }
+
+    /// The documents that are mostly in another script, in the order of their files and lines.
+    pub(super) fn in_another_script_than(&self, script: Script) -> Vec<DocAddress> {
+        let segments = (0..).zip(self.searcher.segment_readers());
+        let all = segments.flat_map(|(segment, reader)| {
+            reader
+                .doc_ids_alive()
+                .map(move |doc| DocAddress::new(segment, doc))
+        });
+        let mut found = Vec::from_iter(all.filter(|&address| {
+            self.columns_of(address)
+                .is_in_another_script(address.doc_id, script)
+        }));
+        found.sort_by_cached_key(|&address| self.place(address));
+        found
+    }
+
+    fn columns_of(&self, address: DocAddress) -> &Columns {
+        &self.columns[address.segment_ord as usize]
+    }
+
+    fn place(&self, address: DocAddress) -> Place {
+        let (file, line) = self.columns_of(address).file_and_line(address.doc_id);
+        Place {
+            file: self.file_ranks.get(&file).copied().unwrap_or(usize::MAX),
+            line,
+        }
+    }
+}
