@@ -89,7 +89,10 @@ impl Tokenizer for Splitter {
             text,
             offset: 0,
             pair: None,
-            token: Token::default(),
+            token: Token {
+                position: 0,
+                ..Token::default()
+            },
         }
     }
 }
