@@ -1,1 +1,44 @@
-//! The roles in a research run: planner, researcher, checker and writer.
+//! The roles in a research run. Each is a function of its inputs and the [`Ports`]; the pipeline
+//! decides when it is called.
+//!
+//! | Role | Turns | Into |
+//! |---|---|---|
+//! | [`plan`] | a question | a plan |
+//! | [`search`] | a query | graded sources |
+//! | [`draft`] | a sub-question's sources | statements that answer it |
+//! | [`select`] | every draft | the claims worth checking |
+//! | [`check`] | a claim | what each nearby source says of it |
+//! | [`assemble`] | checked claims | a graded report |
+//! | [`review`] | failed gates | the searches that might mend them |
+//!
+//! ```
+//! use admiralty_agents::{Ports, plan};
+//!
+//! let question = "When did Kessock Bridge open, and what did it cost?";
+//! let plan = plan(question, &Default::default(), &Ports::default(), "2026-06-01".parse()?)?;
+//! assert_eq!(plan.sub_questions[1].text, "What did Kessock Bridge cost?");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checker;
+mod desk;
+mod drafter;
+mod phrasebook;
+mod planner;
+mod ports;
+mod reviewer;
+mod searcher;
+mod selector;
+mod tally;
+mod terms;
+mod writer;
+
+pub use checker::{Checked, check};
+pub use desk::Desk;
+pub use drafter::{Draft, draft};
+pub use planner::plan;
+pub use ports::Ports;
+pub use reviewer::review;
+pub use searcher::{Found, Search, merge, search};
+pub use selector::select;
+pub use writer::{Gathered, assemble};

@@ -1,0 +1,107 @@
+use admiralty_core::{Caveat, Document, Options, Plan, Source, Tier};
+use admiralty_gates::{Currency, currency};
+use admiralty_tier_registry::{Category, Grading, HostFilter, PatternError};
+use chrono::NaiveDate;
+
+use crate::Ports;
+
+/// What every role works under: the ports, the approved plan and the date.
+#[derive(Debug)]
+pub struct Desk<'a> {
+    pub(crate) ports: &'a Ports,
+    pub(crate) plan: &'a Plan,
+    pub(crate) filter: HostFilter,
+    pub(crate) today: NaiveDate,
+}
+
+impl<'a> Desk<'a> {
+    /// Sets up for work on `plan`.
+    ///
+    /// # Errors
+    ///
+    /// If an entry of the plan's lists is not a host.
+    pub fn new(ports: &'a Ports, plan: &'a Plan, today: NaiveDate) -> Result<Self, PatternError> {
+        let Options {
+            domains, exclude, ..
+        } = &plan.options;
+        let filter = HostFilter::from_lists(
+            &[&domains[..], &plan.allow].concat(),
+            &[&exclude[..], &plan.block].concat(),
+        )?;
+        Ok(Self {
+            ports,
+            plan,
+            filter,
+            today,
+        })
+    }
+
+    /// Grades a document, whenever it turns up. One that may not be cited gives no source.
+    pub(crate) fn admit(
+        &self,
+        document: &Document,
+        is_local: bool,
+        caveats: &mut Vec<Caveat>,
+    ) -> Option<Source> {
+        if currency(document.published, self.plan.options.since, self.today) == Currency::TooOld {
+            return None;
+        }
+        let given_tier = document.tier.filter(|_| is_local);
+        let mut source = Source::new(document, given_tier.unwrap_or(Tier::Two), self.today);
+        if is_local && !source.has_url() {
+            let why = if given_tier.is_some() {
+                "as the user set it"
+            } else {
+                "as a local document with no URL"
+            };
+            source
+                .notes
+                .push(format!("Tier {} {why}", source.tier.number()));
+            source.primary = source.tier == Tier::One;
+            return Some(source);
+        }
+        let mut skip = |cause| {
+            caveats.push(Caveat::Skipped {
+                name: document.url.clone(),
+                cause,
+            });
+            None
+        };
+        let grading = match self.ports.registry.grade(&document.url) {
+            Ok(grading) => grading,
+            Err(error) => return skip(error.to_string()),
+        };
+        if let Some(original) = grading.lookalike_of() {
+            return skip(format!("its host imitates {original}"));
+        }
+        if !is_local && !self.filter.admits(&grading) {
+            return None;
+        }
+        if is_local && given_tier.is_none() && !grading.known() {
+            caveats.push(Caveat::UnknownHost {
+                host: grading.canonical().host().to_owned(),
+            });
+        }
+        Some(graded(source, &grading, given_tier))
+    }
+}
+
+fn graded(mut source: Source, grading: &Grading, given_tier: Option<Tier>) -> Source {
+    source.url_canonical = grading.canonical().unicode().to_owned();
+    source.url_punycode = grading.canonical().punycode().to_owned();
+    source.publisher = Some(grading.publisher().to_owned());
+    if let Some(tier) = given_tier {
+        source
+            .notes
+            .push(format!("Tier {} as the user set it", tier.number()));
+    } else {
+        (source.tier, source.reliability) = (grading.tier(), grading.reliability());
+        source.notes.push(grading.to_string());
+    }
+    let speaks_for_itself = matches!(
+        grading.category(),
+        Some(Category::Lab | Category::Documentation)
+    );
+    source.primary = source.tier == Tier::One || (source.tier.is_trusted() && speaks_for_itself);
+    source
+}

@@ -1,0 +1,328 @@
+//! The sentences and clauses of a text that can stand in a report on their own.
+
+use std::ops::Range;
+
+use admiralty_core::MAX_QUOTE_CHARS;
+use admiralty_evidence::text::{is_english, sentences};
+
+use super::clauses::{is_balanced, leading_clause};
+use super::grammar::{has_finite_verb, is_connective, is_whole_clause, stands_alone};
+use crate::phrasebook::is_unspaced;
+use crate::planner::capitalised;
+
+/// A statement is read with this many bytes on either side, to see what it is about.
+const SURROUNDING_BYTES: usize = 600;
+/// Past this length a statement says more than one thing. A Chinese character counts as three.
+const COMFORTABLE_BYTES: usize = 260;
+
+/// Nothing under one of these headings is the document's own word.
+const BACK_MATTER: &[&str] = &[
+    "references",
+    "bibliography",
+    "works cited",
+    "comments",
+    "参考文献",
+    "参考资料",
+    "评论",
+];
+/// Signs of a page's furniture.
+const FURNITURE: &[&str] = &[
+    "http://",
+    "https://",
+    "www.",
+    "doi:",
+    "©",
+    "all rights reserved",
+    "cookies",
+    "click here",
+    "read more",
+    "sign up",
+    "subscribe",
+    "newsletter",
+    "contributed to this",
+    "contributing:",
+    "getty images",
+    "photo by",
+    "ap photo",
+    "版权所有",
+    "责任编辑",
+    "点击",
+    "扫码",
+];
+/// What a Chinese sentence that opens with one of these is about stands in an earlier sentence.
+const CHINESE_POINTERS: &[&str] = &[
+    "他", "她", "它", "这", "那", "此剧", "该", "对此", "因此", "但", "而", "我们", "你", "您",
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Statement {
+    /// Its words, spaced and ended as a sentence.
+    pub text: String,
+    pub bytes: Range<usize>,
+    /// How far it falls short of a whole, short sentence, in the units of a draft's merit.
+    pub roughness: f32,
+}
+
+impl Statement {
+    pub(super) fn surroundings<'a>(&self, whole: &'a str) -> &'a str {
+        let start = whole.floor_char_boundary(self.bytes.start.saturating_sub(SURROUNDING_BYTES));
+        &whole[start..whole.floor_char_boundary(self.bytes.end + SURROUNDING_BYTES)]
+    }
+}
+
+pub(super) fn statements(text: &str) -> Vec<Statement> {
+    let in_english = is_english(text);
+    let is_back_matter = |range: &Range<usize>| {
+        range.start > text.len() / 3
+            && BACK_MATTER.contains(
+                &&*text[range.clone()]
+                    .trim_end_matches([':', '：'])
+                    .to_lowercase(),
+            )
+    };
+    let own_words = sentences(text)
+        .into_iter()
+        .take_while(|range| !is_back_matter(range));
+    own_words
+        .flat_map(|range| run_together(text, range))
+        .filter_map(|range| statement(text, range, in_english))
+        .collect()
+}
+
+/// Chinese needs no spaces, so a wide gap in it parts a headline or a caption from what follows.
+fn run_together(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let sentence = &text[range.clone()];
+    if !sentence.contains(is_unspaced) {
+        return vec![range];
+    }
+    let pieces = sentence
+        .split("  ")
+        .flat_map(|piece| piece.split('\u{3000}'))
+        .map(str::trim);
+    pieces
+        .filter(|piece| !piece.is_empty())
+        .map(|piece| place_of(piece, text))
+        .collect()
+}
+
+/// Where `part`, which is a slice of `whole`, stands in it.
+fn place_of(part: &str, whole: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<Statement> {
+    let is_ellipsis = |text: &str| text.starts_with("...") || text.starts_with('…');
+    let sentence = without_reference_marks(&whole[range.clone()]);
+    let ending = sentence.trim_end_matches(['"', '”', '’', '\'', ')', '）', '」']);
+    let is_ended = ending.ends_with(['.', '。', '!', '！']);
+    let is_cut = !is_ended && is_ellipsis(whole[range.end..].trim_start());
+    let first_word = sentence.split(' ').next()?;
+    let starts_midway = first_word.starts_with(char::is_lowercase)
+        && first_word
+            .chars()
+            .all(|c| !c.is_uppercase() && !c.is_numeric());
+    if ending.ends_with(['?', '？', ':', '：']) || starts_midway {
+        return None;
+    }
+    let mut words = without_lead_in(sentence);
+    let is_long = words.chars().count() >= MAX_QUOTE_CHARS;
+    if is_cut || is_long {
+        let end = words
+            .char_indices()
+            .nth(MAX_QUOTE_CHARS - 1)
+            .map_or(words.len(), |(at, _)| at);
+        words = leading_clause(&words[..end])?;
+    }
+    let is_sound = if words.contains(is_unspaced) {
+        words.chars().filter(|c| c.is_alphanumeric()).count() >= 8
+            && !CHINESE_POINTERS.iter().any(|word| words.starts_with(word))
+    } else if in_english {
+        let count = words.split_whitespace().count();
+        let is_plain_sentence =
+            is_ended && (has_finite_verb(words) || (count >= 6 && !is_title_case(words)));
+        count >= 4 && (is_plain_sentence || is_whole_clause(words)) && stands_alone(words)
+    } else {
+        (is_ended || is_cut) && words.split_whitespace().count() >= 4
+    };
+    let lower = words.to_lowercase();
+    if !is_sound || !is_balanced(words) || FURNITURE.iter().any(|sign| lower.contains(sign)) {
+        return None;
+    }
+
+    let mut text = capitalised(&words.split_whitespace().collect::<Vec<_>>().join(" "));
+    if is_cut || is_long || !is_ended {
+        text.push(if words.contains(is_unspaced) {
+            '。'
+        } else {
+            '.'
+        });
+    }
+    let is_headline = !is_ended && !is_cut;
+    let lacks_verb = in_english && !has_finite_verb(words);
+    let roughness = 2.0 * f32::from(is_headline)
+        + 2.0 * f32::from(lacks_verb)
+        + 0.5 * f32::from(is_cut)
+        + words.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 100.0;
+    Some(Statement {
+        text,
+        bytes: place_of(words, whole),
+        roughness,
+    })
+}
+
+/// Drops a closing `[12]`.
+fn without_reference_marks(mut sentence: &str) -> &str {
+    while let Some(rest) = sentence.strip_suffix(']').and_then(|open| {
+        open.trim_end_matches(|c: char| c.is_ascii_digit())
+            .strip_suffix('[')
+    }) {
+        sentence = rest.trim_end();
+    }
+    sentence
+}
+
+/// Drops a list mark, a dateline such as "LONDON (AP) —", and a word such as "But".
+fn without_lead_in(sentence: &str) -> &str {
+    let mut rest = sentence.trim_start_matches([
+        '-', '*', '•', '∎', '▶', '►', '>', '–', '—', ',', '，', '、', ' ',
+    ]);
+    if let Some((number, item)) = rest
+        .split_once(". ")
+        .filter(|(number, _)| number.len() <= 2)
+    {
+        rest = if number.parse::<u8>().is_ok() {
+            item
+        } else {
+            rest
+        };
+    }
+    if let Some((place, story)) = [" — ", " – ", " - ", " -- ", "—", " − ", " ‒ "]
+        .iter()
+        .find_map(|dash| rest.split_once(dash))
+    {
+        let first = place.split([' ', ',']).next().unwrap_or_default();
+        let is_dateline =
+            place.ends_with(')') || (first.len() > 2 && first.chars().all(char::is_uppercase));
+        if is_dateline
+            && place.split(' ').count() <= 5
+            && is_title_case(place)
+            && story.starts_with(char::is_uppercase)
+        {
+            rest = story;
+        }
+    }
+    rest.split_once(' ')
+        .filter(|(word, _)| is_connective(word))
+        .map_or(rest, |(_, after)| after)
+        .trim_start()
+}
+
+fn is_title_case(text: &str) -> bool {
+    let words = || text.split_whitespace();
+    words()
+        .filter(|word| word.starts_with(char::is_lowercase))
+        .count()
+        * 3
+        < words().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(page: &str) -> Vec<String> {
+        let found = statements(page);
+        for statement in &found {
+            let letters = |text: &str| {
+                text.to_lowercase()
+                    .replace(|c: char| !c.is_alphanumeric(), "")
+            };
+            assert_eq!(
+                letters(&page[statement.bytes.clone()]),
+                letters(&statement.text)
+            );
+        }
+        found.into_iter().map(|statement| statement.text).collect()
+    }
+
+    #[test]
+    fn sentences_that_need_their_neighbours_are_left_out() {
+        for sentence in [
+            "He opened the bridge in May.",
+            "In 1982, she opened the bridge.",
+            "The bridge is safe for lorries, he said.",
+            "This was the first of its kind in Europe.",
+            "\"The bridge is perfectly safe for lorries.\"",
+            "We think that you will love the bridge.",
+            "Is the bridge safe for heavy lorries?",
+            "Bridges And Tunnels Of The North",
+            "Sign up for more stories about the bridge.",
+            "and the bridge was opened in May.",
+            "他在五月为大桥举行了通车仪式。",
+        ] {
+            assert_eq!(texts(sentence), [""; 0], "{sentence}");
+        }
+    }
+
+    #[test]
+    fn lead_ins_and_reference_marks_are_dropped() {
+        for sentence in [
+            "However, the bridge opened in May.",
+            "INVERNESS, Scotland (AP) — The bridge opened in May.",
+            "- The bridge  opened in May.[3][4]",
+            "But the bridge opened in May.",
+        ] {
+            assert_eq!(texts(sentence), ["The bridge opened in May."], "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_cut_off_snippet_gives_its_complete_clause() {
+        for (snippet, clause) in [
+            (
+                "May 2, 2021 ... The bridge opened on August 6, 1982, and carries ...",
+                "The bridge opened on August 6, 1982.",
+            ),
+            (
+                "The ferry made its last crossing in 1982 when the ...",
+                "The ferry made its last crossing in 1982.",
+            ),
+            (
+                "The bridge (a cable-stayed one) cost £17 million, ...",
+                "The bridge (a cable-stayed one) cost £17 million.",
+            ),
+            (
+                "大桥于1968年12月正式通车，全长 ...",
+                "大桥于1968年12月正式通车。",
+            ),
+        ] {
+            assert_eq!(texts(snippet), [clause]);
+        }
+        for snippet in [
+            "The bridge, a cable-stayed design over the ...",
+            "The council will close the bridge, but only if ...",
+            "After the bridge opened, the ...",
+        ] {
+            assert_eq!(texts(snippet), [""; 0], "{snippet}");
+        }
+    }
+
+    #[test]
+    fn a_reference_list_is_not_evidence() {
+        let page = "The bridge opened in May after four years of work.\n\nReferences\n\nThe ferry was cheaper to run.";
+        assert_eq!(
+            texts(page),
+            ["The bridge opened in May after four years of work."]
+        );
+    }
+
+    #[test]
+    fn no_statement_is_longer_than_a_quote_may_be() {
+        let found = texts(&format!(
+            "The bridge opened in May{}.",
+            ", and traffic grew again".repeat(40)
+        ));
+        assert!((500..=MAX_QUOTE_CHARS).contains(&found[0].chars().count()));
+    }
+}

@@ -1,0 +1,153 @@
+//! The planner: from a question to a plan, by rule.
+
+mod inference;
+mod parts;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use admiralty_core::{
+    Briefing, Kind, Length, Options, Plan, Service, Strategy, SubQuestion, SubQuestionId,
+};
+use admiralty_evidence::text;
+use admiralty_tier_registry::{DomainNotice, HostFilter, PatternError};
+use chrono::NaiveDate;
+
+use crate::phrasebook::{Phrasebook, is_unspaced};
+use crate::{Ports, selector};
+pub(crate) use subject::{subject, topic};
+
+/// A rough rate for the local judge on two cores, for the plan's estimate.
+const JUDGEMENTS_PER_MINUTE: usize = 1_000;
+
+/// Plans `question` without calling any port.
+///
+/// The question's own parts come first. Standard angles on it fill the plan to its length, and
+/// each depends on the first part.
+///
+/// # Errors
+///
+/// If an entry of `domains` or `exclude` is not a host.
+pub fn plan(
+    question: &str,
+    options: &Options,
+    ports: &Ports,
+    today: NaiveDate,
+) -> Result<Plan, PatternError> {
+    let question = question.split_whitespace().collect::<Vec<_>>().join(" ");
+    let book = Phrasebook::for_text(&question);
+    let mut options = options.clone();
+    options.language = options
+        .language
+        .or_else(|| text::language(&question))
+        .or(Some(Default::default()));
+    options.since = options
+        .since
+        .or_else(|| inference::since(&question, book, today));
+    let profile = *options
+        .profile
+        .get_or_insert_with(|| inference::profile(&question, book));
+    let filter = HostFilter::new(&ports.registry, profile, &options.domains, &options.exclude)?;
+
+    let mut plan = Plan::new(question, options);
+    plan.sub_questions = sub_questions(&plan.question, plan.options.length, book);
+    plan.allow = filter.allow_list().to_vec();
+    plan.block = filter.block_list().to_vec();
+    plan.briefing = briefing(&plan, ports, filter.notices());
+    Ok(plan)
+}
+
+fn sub_questions(question: &str, length: Length, book: &Phrasebook) -> Vec<SubQuestion> {
+    let range = length.sub_questions();
+    let subject = subject(question, book);
+    let mut asked = parts::split(question, &subject, book);
+    if asked.len() > *range.end() {
+        let rest = asked.split_off(*range.end() - 1).join(" ");
+        asked.push(rest);
+    }
+    let angle_count = (range.start() + 1).max(asked.len() + 2).min(*range.end()) - asked.len();
+    let ids = (1..).map(SubQuestionId::new);
+
+    let mut planned: Vec<_> = asked
+        .into_iter()
+        .zip(ids.clone())
+        .map(|(text, id)| SubQuestion::new(id, Kind::Factual, text))
+        .collect();
+    let colon = if question.contains(is_unspaced) {
+        "："
+    } else {
+        ": "
+    };
+    let topic = topic(question, book);
+    for (angle, id) in book
+        .angles
+        .iter()
+        .take(angle_count)
+        .zip(ids.skip(planned.len()))
+    {
+        let mut part = SubQuestion::new(
+            id,
+            angle.kind,
+            format!("{}{colon}{}", capitalised(&subject), angle.ask),
+        );
+        part.queries = vec![format!(
+            "{topic} {}",
+            angle
+                .words
+                .split(", ")
+                .take(3)
+                .collect::<Vec<_>>()
+                .join(" ")
+        )];
+        part.focus.clone_from(&angle.words);
+        part.depends_on = vec![SubQuestionId::new(1)];
+        planned.push(part);
+    }
+    for part in planned.iter_mut().filter(|part| part.kind == Kind::Factual) {
+        part.strategy = Strategy::Broad;
+    }
+    planned
+}
+
+fn briefing(plan: &Plan, ports: &Ports, notices: &[DomainNotice]) -> Briefing {
+    let (length, parts) = (plan.options.length, &plan.sub_questions);
+    let mut briefing = Briefing::default();
+    briefing.services = ports
+        .retrievers
+        .iter()
+        .map(|found| Service::new(found.name(), found.is_local()))
+        .collect();
+    briefing.models = ports.models();
+    for notice in notices {
+        match notice {
+            DomainNotice::BelowTierTwo { host, tier } => {
+                briefing.weak_domains.push((host.clone(), *tier))
+            }
+            DomainNotice::Excluded { host } | DomainNotice::Lookalike { host, .. } => {
+                briefing.excluded_domains.push(host.clone())
+            }
+            _ => {}
+        }
+    }
+    let requeries = length
+        .requeries_per_run()
+        .min(parts.len() * length.requeries_per_sub_question());
+    let queries: usize = parts.iter().map(|part| part.queries.len()).sum();
+    briefing.searches = (queries + requeries) * ports.retrievers.len();
+    let claims: usize = parts.iter().map(|part| selector::quota(plan, part)).sum();
+    briefing.judgements = claims.saturating_mul(plan.options.origins_per_claim.saturating_add(1));
+    briefing.minutes = briefing.judgements.div_ceil(JUDGEMENTS_PER_MINUTE);
+    briefing
+}
+
+/// Raises the first letter, unless its word has a case of its own, as "iPhone" has.
+pub(crate) fn capitalised(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let mut chars = text.chars();
+    match chars.next() {
+        Some(first) if !first_word.contains(char::is_uppercase) => {
+            first.to_uppercase().chain(chars).collect()
+        }
+        _ => text.to_owned(),
+    }
+}

@@ -1,0 +1,107 @@
+//! What a question is about, in its own words.
+
+use crate::phrasebook::{Phrasebook, is_unspaced};
+
+/// A subject is part of a heading, so it is cut here.
+const LONGEST_SUBJECT_CHARS: usize = 80;
+/// A topic is part of a query.
+const LONGEST_TOPIC_CHARS: usize = 300;
+
+/// The title or longest name in `question`, or else its topic.
+pub(crate) fn subject(question: &str, book: &Phrasebook) -> String {
+    let named = quoted(question)
+        .map(str::to_owned)
+        .or_else(|| longest_name(question, book));
+    shortened(
+        &named.unwrap_or_else(|| topic(question, book)),
+        LONGEST_SUBJECT_CHARS,
+    )
+}
+
+/// The question without the words that only ask it.
+pub(crate) fn topic(question: &str, book: &Phrasebook) -> String {
+    let whole = without_marks(question);
+    let rest = if whole.contains(is_unspaced) {
+        let mut rest = whole;
+        while let Some(shorter) = book
+            .fillers
+            .iter()
+            .find_map(|word| rest.strip_prefix(word).or_else(|| rest.strip_suffix(word)))
+        {
+            rest = shorter;
+        }
+        rest.to_owned()
+    } else {
+        let words = whole
+            .split(' ')
+            .skip_while(|word| book.asks.has(word) || book.fillers.has(word));
+        words.collect::<Vec<_>>().join(" ")
+    };
+    shortened(
+        if rest.is_empty() { whole } else { &rest },
+        LONGEST_TOPIC_CHARS,
+    )
+}
+
+pub(super) fn without_marks(question: &str) -> &str {
+    question.trim_matches(['?', '？', '¿', '.', '。', ';', '；', ',', '，', ' '])
+}
+
+fn quoted(question: &str) -> Option<&str> {
+    [('《', '》'), ('「', '」'), ('“', '”'), ('"', '"')]
+        .into_iter()
+        .find_map(|(open, close)| Some(question.split_once(open)?.1.split_once(close)?.0))
+        .filter(|title| title.contains(char::is_alphanumeric))
+}
+
+/// The run of capitalised words and numbers that has the most letters.
+fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
+    if question.contains(is_unspaced) {
+        return None;
+    }
+    let mut runs = vec![Vec::new()];
+    let mut opens_sentence = true;
+    for word in question.split(' ') {
+        // Any word may be capitalised at the start of a sentence.
+        let cased = word
+            .chars()
+            .skip(usize::from(opens_sentence))
+            .any(char::is_uppercase);
+        let belongs = (cased && !book.asks.has(word) && word != "I")
+            || word.contains(|c: char| c.is_ascii_digit());
+        match runs.last_mut() {
+            Some(run) if belongs || (!run.is_empty() && book.name_links.has(word)) => {
+                run.push(word)
+            }
+            _ => runs.push(Vec::new()),
+        }
+        opens_sentence =
+            word.ends_with(['?', '.']) && word.chars().filter(|c| c.is_alphabetic()).count() > 3;
+        if opens_sentence || word.ends_with(',') {
+            runs.push(Vec::new());
+        }
+    }
+    let names = runs.into_iter().map(|mut run| {
+        while run.pop_if(|word| book.name_links.has(word)).is_some() {}
+        let joined = run.join(" ");
+        without_marks(&joined)
+            .trim_end_matches("'s")
+            .trim_end_matches("’s")
+            .to_owned()
+    });
+    let letters = |name: &String| name.chars().filter(|c| c.is_alphabetic()).count();
+    names
+        .filter(|name| letters(name) > 2)
+        .rev()
+        .max_by_key(letters)
+}
+
+fn shortened(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => text[..end]
+            .rsplit_once(' ')
+            .map_or(&text[..end], |(whole_words, _)| whole_words)
+            .to_owned(),
+        None => text.to_owned(),
+    }
+}

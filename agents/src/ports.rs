@@ -1,0 +1,77 @@
+use std::fmt;
+use std::sync::Arc;
+
+use admiralty_core::{BlobStore, Caveat, MemoryBlobs, ModelUse};
+use admiralty_evidence::{Judge, LexicalReranker, Reranker, VerbatimJudge};
+use admiralty_retrieval::Retriever;
+use admiralty_tier_registry::Registry;
+
+/// Everything outside that the roles work with.
+///
+/// The default has no retriever, keeps blobs in memory, and matches words in place of models.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Ports {
+    /// Where to search. Each has a name of its own.
+    pub retrievers: Vec<Arc<dyn Retriever>>,
+    /// Says what a source makes of a claim.
+    pub judge: Arc<dyn Judge>,
+    /// Says how well a passage answers a question.
+    pub reranker: Arc<dyn Reranker>,
+    /// Keeps the sources' texts, and what one step hands to the next.
+    pub blobs: Arc<dyn BlobStore>,
+    /// Grades URLs.
+    pub registry: Registry,
+}
+
+impl Default for Ports {
+    fn default() -> Self {
+        Self {
+            retrievers: Vec::new(),
+            judge: Arc::new(VerbatimJudge),
+            reranker: Arc::new(LexicalReranker),
+            blobs: Arc::new(MemoryBlobs::default()),
+            registry: Registry::builtin(),
+        }
+    }
+}
+
+impl Ports {
+    /// The models that the judge and the reranker have used so far.
+    pub fn models(&self) -> Vec<ModelUse> {
+        sorted_once([self.judge.models(), self.reranker.models()].concat())
+    }
+
+    /// What the ports have had to skip or do without so far.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        let skipped = self
+            .retrievers
+            .iter()
+            .flat_map(|retriever| retriever.caveats());
+        sorted_once(
+            skipped
+                .chain(self.judge.caveats())
+                .chain(self.reranker.caveats())
+                .collect(),
+        )
+    }
+}
+
+pub(crate) fn sorted_once<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items.dedup();
+    items
+}
+
+impl fmt::Debug for Ports {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self
+            .retrievers
+            .iter()
+            .map(|retriever| retriever.name())
+            .collect();
+        f.debug_struct("Ports")
+            .field("retrievers", &names)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,100 @@
+//! The reviewer: turns failed gates into the searches that might mend them.
+
+use admiralty::Cascade;
+use admiralty_core::{Kind, Report, SubQuestion};
+use admiralty_gates::Remedy;
+use chrono::Datelike;
+
+use crate::Search;
+use crate::phrasebook::Phrasebook;
+use crate::planner::{subject, topic};
+
+/// The searches for another round, the weakest sub-question first. None once the gates pass or
+/// the run's allowance is spent.
+///
+/// `earlier` holds the searches that this function has already asked for in the run.
+pub fn review(report: &Report, earlier: &[Search]) -> Vec<Search> {
+    let length = report.plan.options.length;
+    let remedies: Vec<_> = report
+        .gates
+        .iter()
+        .filter_map(|gate| gate.remedy())
+        .collect();
+    let mut parts: Vec<_> = report.plan.sub_questions.iter().collect();
+    parts.sort_by_key(|part| corroborated_claims(report, part));
+    let next_search = |part: &SubQuestion| {
+        let made: Vec<_> = earlier
+            .iter()
+            .filter(|search| search.sub_question == part.id)
+            .map(|search| &search.query)
+            .collect();
+        if made.len() >= length.requeries_per_sub_question() {
+            return None;
+        }
+        let mut queries = remedies
+            .iter()
+            .flat_map(|&remedy| rewritten(report, part, remedy));
+        queries
+            .find(|query| !made.contains(&query) && !part.queries.contains(query))
+            .map(|query| Search::new(part, query))
+    };
+    parts
+        .into_iter()
+        .filter_map(next_search)
+        .take(length.requeries_per_run().saturating_sub(earlier.len()))
+        .collect()
+}
+
+fn corroborated_claims(report: &Report, part: &SubQuestion) -> usize {
+    let cascade = Cascade::new(report.plan.options.min_corroboration);
+    report
+        .claims
+        .iter()
+        .filter(|claim| {
+            claim.sub_question == part.id && cascade.is_corroborated(report.counts(claim))
+        })
+        .count()
+}
+
+/// The queries by which `remedy` could help `part`, the likeliest first.
+fn rewritten(report: &Report, part: &SubQuestion, remedy: Remedy) -> Vec<String> {
+    let cascade = Cascade::new(report.plan.options.min_corroboration);
+    let claims = || {
+        report
+            .claims
+            .iter()
+            .filter(|claim| claim.sub_question == part.id)
+    };
+    let asked = if part.kind == Kind::Factual {
+        &part.text
+    } else {
+        &report.plan.question
+    };
+    let book = Phrasebook::for_text(asked);
+    let (subject, topic) = (subject(asked, book), topic(asked, book));
+    let wider = if part.kind == Kind::Factual {
+        vec![topic.clone(), subject]
+    } else {
+        vec![format!("{subject} {}", part.focus)]
+    };
+    match remedy {
+        Remedy::SearchUngrounded => claims()
+            .filter(|claim| claim.supporting.is_empty())
+            .map(|claim| claim.text.clone())
+            .collect(),
+        Remedy::SearchUncorroborated => claims()
+            .filter(|claim| !cascade.is_corroborated(report.counts(claim)))
+            .map(|claim| claim.text.clone())
+            .collect(),
+        Remedy::AddRecency if matches!(part.kind, Kind::Factual | Kind::Recency) => {
+            vec![format!("{topic} {}", report.date.year())]
+        }
+        Remedy::AddFollowUp | Remedy::UseReserveList
+            if claims().all(|claim| report.counts(claim).support() == 0) =>
+        {
+            wider
+        }
+        Remedy::Widen => wider,
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,158 @@
+//! The selector: chooses which drafts become claims, so that none is said twice.
+
+use admiralty_core::{Kind, Length, Plan, SubQuestion, Tier};
+use admiralty_evidence::text::differ_in_fact;
+
+use crate::Draft;
+use crate::terms::Terms;
+
+/// The question counts as answered only if some draft is at least this relevant.
+const ANSWER_RELEVANCE: f32 = 0.3;
+/// Once it is, a draft needs this much.
+const LEAST_RELEVANCE: f32 = 0.1;
+/// A draft with this much less merit than the best for its sub-question would only pad the report.
+const WIDEST_MERIT_GAP: f32 = 8.0;
+/// A draft repeats another that holds this share of its words, unless they differ in a fact.
+const REPEATED_WORDS: f32 = 0.8;
+const MOST_SIGNALS: usize = 3;
+
+/// The most claims that one round adds for a sub-question.
+pub(crate) fn quota(plan: &Plan, part: &SubQuestion) -> usize {
+    match (part.kind, plan.options.length) {
+        (Kind::Factual, Length::Short) => 7,
+        (Kind::Factual, _) => 9,
+        (_, Length::Short) => 2,
+        _ => 4,
+    }
+}
+
+/// The sub-questions that ask the question itself.
+pub(crate) fn answering(plan: &Plan) -> impl Iterator<Item = &SubQuestion> {
+    let has_factual = plan
+        .sub_questions
+        .iter()
+        .any(|part| part.kind == Kind::Factual);
+    plan.sub_questions
+        .iter()
+        .filter(move |part| part.kind == Kind::Factual || !has_factual)
+}
+
+/// Chooses the drafts to check, beside those `kept` from earlier rounds.
+///
+/// When nothing answers the question, nothing is chosen: background to no answer would mislead.
+/// Drafts from Tier 4 sources are never chosen.
+pub fn select(plan: &Plan, drafts: &[Draft], kept: &[Draft]) -> Vec<Draft> {
+    let citable: Vec<_> = drafts
+        .iter()
+        .filter(|draft| draft.source.tier != Tier::Four)
+        .collect();
+    let is_answered = |part: &SubQuestion| {
+        citable
+            .iter()
+            .copied()
+            .chain(kept)
+            .any(|draft| draft.sub_question == part.id && draft.relevance >= ANSWER_RELEVANCE)
+    };
+    if !answering(plan).any(is_answered) {
+        return Vec::new();
+    }
+    let mut chosen = kept.to_vec();
+    let mut parts: Vec<_> = plan
+        .sub_questions
+        .iter()
+        .filter(|part| is_answered(part))
+        .collect();
+    parts.sort_by_key(|part| part.kind != Kind::Factual);
+    let mut queues: Vec<_> = parts
+        .iter()
+        .map(|part| queue(plan, part, &citable, kept))
+        .collect();
+    // Factual sub-questions take turns, so that the first does not take what answers the second.
+    let factual = parts
+        .iter()
+        .filter(|part| part.kind == Kind::Factual)
+        .count();
+    let (first, rest) = queues.split_at_mut(factual);
+    for group in [first, rest] {
+        while group
+            .iter_mut()
+            .fold(false, |any, queue| queue.give(&mut chosen) | any)
+        {}
+    }
+    chosen.split_off(kept.len())
+}
+
+/// A sub-question's drafts, the best last, and how many more it may give.
+struct Queue<'a> {
+    waiting: Vec<&'a Draft>,
+    room: usize,
+}
+
+fn queue<'a>(plan: &Plan, part: &SubQuestion, drafts: &[&'a Draft], kept: &[Draft]) -> Queue<'a> {
+    let mut waiting: Vec<_> = drafts
+        .iter()
+        .copied()
+        .filter(|draft| draft.sub_question == part.id)
+        .collect();
+    let earlier: Vec<_> = kept
+        .iter()
+        .filter(|draft| draft.sub_question == part.id)
+        .collect();
+    let best = waiting
+        .iter()
+        .chain(&earlier)
+        .map(|draft| draft.merit)
+        .fold(f32::MIN, f32::max);
+    waiting.retain(|draft| {
+        draft.relevance >= LEAST_RELEVANCE && draft.merit >= best - WIDEST_MERIT_GAP
+    });
+    waiting.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    waiting.reverse();
+    Queue {
+        waiting,
+        room: quota(plan, part).saturating_sub(earlier.len()).max(1),
+    }
+}
+
+impl Queue<'_> {
+    fn give(&mut self, chosen: &mut Vec<Draft>) -> bool {
+        while let Some(draft) = self.waiting.pop().filter(|_| self.room > 0) {
+            if !chosen.iter().any(|other| repeats(&draft.text, &other.text)) {
+                chosen.push(draft.clone());
+                self.room -= 1;
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// What Tier 4 sources say to the question, one statement from each.
+pub(crate) fn signals<'a>(plan: &Plan, drafts: &'a [Draft]) -> Vec<&'a Draft> {
+    let mut heard: Vec<_> = drafts
+        .iter()
+        .filter(|draft| draft.source.tier == Tier::Four && draft.relevance >= ANSWER_RELEVANCE)
+        .collect();
+    let is_aside = |draft: &Draft| !answering(plan).any(|part| part.id == draft.sub_question);
+    heard.sort_by(|a, b| {
+        is_aside(a)
+            .cmp(&is_aside(b))
+            .then(b.merit.total_cmp(&a.merit))
+    });
+    let mut chosen: Vec<&Draft> = Vec::new();
+    for draft in heard {
+        if chosen
+            .iter()
+            .all(|other| other.source.url != draft.source.url && !repeats(&draft.text, &other.text))
+        {
+            chosen.push(draft);
+        }
+    }
+    chosen.truncate(MOST_SIGNALS);
+    chosen
+}
+
+pub(crate) fn repeats(text: &str, earlier: &str) -> bool {
+    Terms::of(text).share_in(&Terms::of(earlier)) >= REPEATED_WORDS
+        && !differ_in_fact(text, earlier)
+}

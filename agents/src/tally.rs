@@ -1,0 +1,179 @@
+//! Turns the judge's findings on one claim into its two sides, one source for each origin.
+
+use std::collections::BTreeMap;
+
+use admiralty_core::{Claim, PortError, Quote, Source, SourceId, Stance};
+use admiralty_evidence::origins::{self, Work};
+
+use crate::Desk;
+use crate::checker::Finding;
+use crate::searcher::{SourceKey, key};
+use crate::terms::Terms;
+
+/// Two sources do not write a sentence of this many content words alike by chance.
+const COPIED_SENTENCE_TERMS: usize = 14;
+/// Words that credit a point to the name that follows, or that comes before.
+const CREDITS: [(&str, &str); 6] = [
+    ("according to ", ""),
+    ("according to the ", ""),
+    ("reported by ", ""),
+    ("", " reported"),
+    ("", " reports"),
+    ("据", ""),
+];
+
+/// The sources that a report may refer to, each with its origin and its text.
+pub(crate) struct Shelf<'a> {
+    entries: BTreeMap<SourceKey<'a>, Entry>,
+}
+
+pub(crate) struct Entry {
+    pub id: SourceId,
+    pub source: Source,
+    text: String,
+    is_repeat: bool,
+}
+
+impl<'a> Shelf<'a> {
+    /// Numbers `sources` in order of first mention, and works out their origins together.
+    pub(crate) async fn new(desk: &Desk<'_>, sources: Vec<&'a Source>) -> Result<Self, PortError> {
+        let mut entries = BTreeMap::new();
+        for source in sources {
+            if !entries.contains_key(&key(source)) {
+                let text = desk.ports.blobs.text(source.snapshot).await?;
+                let id = SourceId::new(entries.len() + 1);
+                entries.insert(
+                    key(source),
+                    Entry {
+                        id,
+                        source: source.clone(),
+                        text,
+                        is_repeat: false,
+                    },
+                );
+            }
+        }
+        let works: Vec<_> = entries
+            .values()
+            .map(|entry| Work::new(&entry.source, &entry.text))
+            .collect();
+        let origins = origins::assign(&desk.ports.registry, &works);
+        for (entry, origin) in entries.values_mut().zip(origins) {
+            entry.is_repeat = origin.reason().is_repeat();
+            entry.source.primary &= !entry.is_repeat;
+            entry.source.origin = origin.key().to_owned();
+            entry
+                .source
+                .notes
+                .push(format!("origin: {}", origin.reason()));
+        }
+        Ok(Self { entries })
+    }
+
+    pub(crate) fn entry(&self, source: &'a Source) -> Option<&Entry> {
+        self.entries.get(&key(source))
+    }
+
+    pub(crate) fn into_sources(self) -> BTreeMap<SourceId, Source> {
+        self.entries
+            .into_values()
+            .map(|entry| (entry.id, entry.source))
+            .collect()
+    }
+
+    /// Fills in the evidence of `claim`.
+    pub(crate) fn tally(&self, claim: &mut Claim, findings: &'a [Finding]) {
+        for stance in [Stance::Supports, Stance::Contradicts] {
+            let mut side: Vec<_> = findings
+                .iter()
+                .filter(|finding| finding.stance == Some(stance))
+                .filter_map(|finding| {
+                    let entry = self.entry(&finding.source)?;
+                    let cut = |bytes: &std::ops::Range<usize>| {
+                        Quote::cut(
+                            entry.id,
+                            &entry.text,
+                            bytes.clone(),
+                            stance,
+                            finding.confidence,
+                        )
+                    };
+                    let quotes: Vec<_> = finding.quotes.iter().filter_map(cut).collect();
+                    (!quotes.is_empty()).then_some(Voice {
+                        entry,
+                        quotes,
+                        confidence: finding.confidence,
+                    })
+                })
+                .collect();
+            side.sort_by(|a, b| {
+                a.standing()
+                    .cmp(&b.standing())
+                    .then(b.confidence.total_cmp(&a.confidence))
+            });
+            // Whoever is cited for the point is counted before those who cite them.
+            let (citing, own): (Vec<_>, Vec<_>) = side
+                .iter()
+                .partition(|voice| side.iter().any(|other| voice.credits(other)));
+            let (mut counted, mut echoes): (Vec<&Voice<'_>>, Vec<_>) = Default::default();
+            for voice in own.into_iter().chain(citing) {
+                if counted.iter().any(|other| voice.echoes(other)) {
+                    echoes.push(voice.entry.id);
+                } else {
+                    counted.push(voice);
+                }
+            }
+            let ids = counted.iter().map(|voice| voice.entry.id).collect();
+            counted.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+            claim.quotes.extend(
+                counted
+                    .iter()
+                    .flat_map(|voice| voice.quotes.iter().cloned()),
+            );
+            if stance == Stance::Supports {
+                (claim.supporting, claim.echoes) = (ids, echoes);
+            } else {
+                claim.contradicting = ids;
+            }
+        }
+    }
+}
+
+/// One source's part on one side of a claim.
+struct Voice<'a> {
+    entry: &'a Entry,
+    /// Never empty.
+    quotes: Vec<Quote>,
+    confidence: f32,
+}
+
+impl Voice<'_> {
+    fn standing(&self) -> impl Ord + use<> {
+        (self.entry.source.tier, self.entry.is_repeat)
+    }
+
+    /// Whether this adds no origin beside `other`.
+    fn echoes(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.quotes[0].text, &other.quotes[0].text);
+        let is_copied = ours == theirs && Terms::of(ours).iter().count() >= COPIED_SENTENCE_TERMS;
+        self.entry.source.origin == other.entry.source.origin || is_copied || self.credits(other)
+    }
+
+    /// Whether this only passes on what the publisher of `other` says. A weaker source cannot
+    /// take the place of a stronger one.
+    fn credits(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.entry.source, &other.entry.source);
+        let Some(publisher) = theirs
+            .publisher
+            .as_ref()
+            .filter(|_| ours.origin != theirs.origin && theirs.tier <= ours.tier)
+        else {
+            return false;
+        };
+        let (quote, name) = (self.quotes[0].text.to_lowercase(), publisher.to_lowercase());
+        let name = name.strip_prefix("the ").unwrap_or(&name);
+        CREDITS
+            .iter()
+            .any(|(before, after)| quote.contains(&format!("{before}{name}{after}")))
+    }
+}

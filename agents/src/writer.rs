@@ -1,0 +1,233 @@
+//! The writer: grades the checked claims and arranges them into a report. It words nothing itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use admiralty_core::{
+    Caveat, Claim, ClaimId, Credibility, ModelUse, Plan, PortError, Report, Signal, SourceId,
+    Stance, SubQuestionId,
+};
+
+use crate::ports::sorted_once;
+use crate::searcher::key;
+use crate::selector::{answering, signals};
+use crate::tally::Shelf;
+use crate::terms::Terms;
+use crate::{Checked, Desk, Draft, Found};
+
+const SUMMARY_CLAIMS: usize = 5;
+/// What confirmation adds to a claim's merit.
+const CONFIRMED_MERIT: f32 = 1.0;
+/// A claim that is evidence for a better one repeats it, if the better one has this share of its words.
+const PARAPHRASED_WORDS: f32 = 0.6;
+
+/// Everything that a run has gathered so far.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Gathered {
+    /// The searches made for sub-questions.
+    pub searches: Vec<Found>,
+    /// Every draft, chosen or not.
+    pub drafts: Vec<Draft>,
+    /// The chosen drafts with their checks. A claim that a person gave has no draft.
+    pub claims: Vec<(Option<Draft>, Checked)>,
+    /// How many of the searches a failed gate called for.
+    pub requeries: usize,
+    /// The models that the ports used.
+    pub models: Vec<ModelUse>,
+    /// What the ports had to skip or do without.
+    pub caveats: Vec<Caveat>,
+}
+
+/// Works out origins, grades, the summary and the gates.
+///
+/// # Errors
+///
+/// If the blob store fails.
+pub async fn assemble(desk: &Desk<'_>, gathered: &Gathered) -> Result<Report, PortError> {
+    let plan = desk.plan;
+    let claims = without_paraphrases(plan, &gathered.claims);
+    let signals = signals(plan, &gathered.drafts);
+    let sided = claims
+        .iter()
+        .flat_map(|claim| &claim.checked.findings)
+        .filter(|finding| finding.stance.is_some());
+    let mentioned: Vec<_> = sided
+        .map(|finding| &finding.source)
+        .chain(signals.iter().map(|draft| &draft.source))
+        .collect();
+    let shelf = Shelf::new(desk, mentioned).await?;
+
+    let mut report = Report::new(plan.clone(), desk.today);
+    let mut used: BTreeMap<SourceId, BTreeSet<SubQuestionId>> = BTreeMap::new();
+    for (at, entry) in claims.iter().enumerate() {
+        let mut claim = Claim::new(
+            ClaimId::new(at + 1),
+            &entry.checked.claim,
+            entry.sub_question,
+        );
+        shelf.tally(&mut claim, &entry.checked.findings);
+        for id in claim.cited().chain(claim.echoes.iter().copied()) {
+            used.entry(id).or_default().insert(claim.sub_question);
+        }
+        report.claims.push(claim);
+    }
+    for (draft, entry) in signals
+        .iter()
+        .filter_map(|draft| Some((draft, shelf.entry(&draft.source)?)))
+    {
+        used.entry(entry.id).or_default().insert(draft.sub_question);
+        report.signals.push(Signal::new(entry.id, &draft.quote));
+    }
+    report.sources = shelf.into_sources();
+    report.sources.retain(|id, source| {
+        source.sub_questions = used.remove(id).into_iter().flatten().collect();
+        !source.sub_questions.is_empty()
+    });
+
+    let grades: Vec<_> = report
+        .claims
+        .iter()
+        .map(|claim| report.grade(claim).credibility())
+        .collect();
+    for (claim, credibility) in report.claims.iter_mut().zip(grades) {
+        claim.credibility = credibility;
+    }
+    summarise(&mut report, &claims);
+    report.gates = report.measure_gates();
+    account(&mut report, desk, gathered);
+    Ok(report)
+}
+
+struct Candidate<'a> {
+    checked: &'a Checked,
+    draft: Option<&'a Draft>,
+    sub_question: SubQuestionId,
+    merit: f32,
+}
+
+/// The claims by sub-question and then by merit, less those that only reword a better one.
+fn without_paraphrases<'a>(
+    plan: &Plan,
+    claims: &'a [(Option<Draft>, Checked)],
+) -> Vec<Candidate<'a>> {
+    let first = plan
+        .sub_questions
+        .first()
+        .map_or(SubQuestionId::new(1), |part| part.id);
+    let mut candidates: Vec<_> = claims
+        .iter()
+        .map(|(draft, checked)| {
+            let (sub_question, merit) = draft
+                .as_ref()
+                .map_or((first, 0.0), |draft| (draft.sub_question, draft.merit));
+            Candidate {
+                checked,
+                draft: draft.as_ref(),
+                sub_question,
+                merit,
+            }
+        })
+        .collect();
+    let place = |candidate: &Candidate<'_>| {
+        plan.sub_questions
+            .iter()
+            .position(|part| part.id == candidate.sub_question)
+    };
+    candidates.sort_by(|a, b| place(a).cmp(&place(b)).then(b.merit.total_cmp(&a.merit)));
+    let mut kept: Vec<Candidate<'_>> = Vec::new();
+    for candidate in candidates {
+        if !kept.iter().any(|better| candidate.rewords(better)) {
+            kept.push(candidate);
+        }
+    }
+    kept
+}
+
+impl Candidate<'_> {
+    /// A disputed claim is never dropped, as its dispute would go with it.
+    fn rewords(&self, other: &Self) -> bool {
+        let is_disputed = self
+            .checked
+            .findings
+            .iter()
+            .any(|finding| finding.stance == Some(Stance::Contradicts));
+        let is_close = Terms::of(&self.checked.claim).share_in(&Terms::of(&other.checked.claim))
+            >= PARAPHRASED_WORDS;
+        !is_disputed && self.source_supports(other) && other.source_supports(self) && is_close
+    }
+
+    fn source_supports(&self, other: &Self) -> bool {
+        self.draft.is_some_and(|draft| {
+            let mut findings = other.checked.findings.iter();
+            findings.any(|finding| {
+                finding.stance == Some(Stance::Supports)
+                    && key(&finding.source) == key(&draft.source)
+            })
+        })
+    }
+}
+
+/// The sub-questions that ask the question take turns, each giving its best sound claim.
+fn summarise(report: &mut Report, candidates: &[Candidate<'_>]) {
+    let merit = |at: usize| {
+        candidates[at].merit
+            + CONFIRMED_MERIT * f32::from(report.claims[at].credibility == Credibility::Confirmed)
+    };
+    let mut turns = Vec::new();
+    let mut best_answer = None;
+    for (place, part) in answering(&report.plan).enumerate() {
+        let mut own: Vec<_> = (0..candidates.len())
+            .filter(|&at| candidates[at].sub_question == part.id)
+            .collect();
+        own.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        // A Tier 3 source's wording of the answer gives way to one that is sound or disputed.
+        let is_weighty = |&&at: &&usize| report.claims[at].credibility != Credibility::Unverified;
+        best_answer = best_answer.or(own
+            .iter()
+            .find(is_weighty)
+            .or(own.first())
+            .map(|&at| report.claims[at].id));
+        own.retain(|&at| !report.claims[at].credibility.needs_verification());
+        turns.extend(
+            own.into_iter()
+                .enumerate()
+                .map(|(turn, at)| (turn, place, at)),
+        );
+    }
+    turns.sort_unstable();
+    report.best_answer = best_answer;
+    for (rank, (.., at)) in (1..).zip(turns.into_iter().take(SUMMARY_CLAIMS)) {
+        report.claims[at].summary_rank = Some(rank);
+    }
+}
+
+/// Records what the run used and what it lost.
+fn account(report: &mut Report, desk: &Desk<'_>, gathered: &Gathered) {
+    let checks = || gathered.claims.iter().map(|(_, checked)| checked);
+    let searches = || {
+        gathered
+            .searches
+            .iter()
+            .chain(checks().flat_map(|checked| &checked.searches))
+    };
+    let metrics = &mut report.metrics;
+    for found in searches() {
+        *metrics.searches.entry(found.service.clone()).or_default() += 1;
+    }
+    metrics.considered_sources = searches()
+        .flat_map(|found| &found.sources)
+        .map(key)
+        .collect::<BTreeSet<_>>()
+        .len();
+    metrics.judgements = checks().map(|checked| checked.findings.len()).sum();
+    metrics.requeries = gathered.requeries;
+    metrics.overlay_version = desk.ports.registry.overlay_version().map(str::to_owned);
+    metrics.models = sorted_once(gathered.models.clone());
+    report.caveats = sorted_once(
+        searches()
+            .flat_map(|found| &found.caveats)
+            .chain(&gathered.caveats)
+            .cloned()
+            .collect(),
+    );
+}
