@@ -21,9 +21,12 @@
 
 mod artifact;
 mod folder;
+mod mark;
 mod plan;
+mod records;
 mod report;
 mod text;
+mod trailer;
 mod verify;
 
 pub use artifact::Artifact;

@@ -72,6 +72,50 @@ pub(crate) fn json_without(json: &str, unwanted: impl Fn(char) -> bool) -> Strin
     })
 }
 
+/// Spells a URL so that it cannot end an autolink or pass for a footnote.
+fn percent_encode(url: &str) -> String {
+    let encode = |c: char| match c {
+        _ if c.is_alphanumeric() || (c.is_ascii_graphic() && !"<>[]`\\\"|".contains(c)) => {
+            c.to_string()
+        }
+        _ => c
+            .to_string()
+            .bytes()
+            .map(|byte| format!("%{byte:02X}"))
+            .collect(),
+    };
+    url.chars().map(encode).collect()
+}
+
+/// A web address as a link to itself, and any other place as text.
+pub(crate) fn address(url: &str) -> String {
+    let is_web = url
+        .split_once("://")
+        .is_some_and(|(scheme, _)| ["http", "https"].contains(&&*scheme.to_lowercase()));
+    if is_web {
+        format!("<{}>", percent_encode(url))
+    } else {
+        escape(url)
+    }
+}
+
+/// Flattens text and cuts it to `most` characters and an ellipsis.
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    let text = flatten(text);
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, between: &str) -> String {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(between)
+}
+
 fn is_address_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || "-._~:/?#@&+=%".contains(c)
 }

@@ -7,6 +7,8 @@ use admiralty_gates::Outcome;
 use serde::Serialize;
 
 use crate::Artifact;
+use crate::records::ClaimRecord;
+use crate::text::{flatten, joined};
 
 /// The result of re-checking a run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,6 +35,45 @@ impl Verification {
     pub fn passed(&self) -> bool {
         self.faults.is_empty()
     }
+
+    pub(super) fn new() -> Self {
+        Self {
+            format: Format::Admiralty,
+            claims: 0,
+            sources: 0,
+            quotes: 0,
+            faults: Vec::new(),
+            skipped: Vec::new(),
+            gates: Vec::new(),
+        }
+    }
+
+    pub(super) fn fault(&mut self, kind: FaultKind, file: Artifact, detail: impl AsRef<str>) {
+        self.faults
+            .push(Fault::new(kind, file, None, detail.as_ref()));
+    }
+
+    pub(super) fn claim_fault(
+        &mut self,
+        kind: FaultKind,
+        claim: &ClaimRecord,
+        detail: impl fmt::Display,
+    ) {
+        self.fault(
+            kind,
+            Artifact::Evidence,
+            format!("{}: {detail}", claim.claim_id),
+        );
+    }
+
+    pub(super) fn line_fault(&mut self, kind: FaultKind, line: usize, detail: impl AsRef<str>) {
+        self.faults.push(Fault::new(
+            kind,
+            Artifact::Report,
+            Some(line),
+            detail.as_ref(),
+        ));
+    }
 }
 
 /// Whose format a run is in.
@@ -58,6 +99,18 @@ pub struct Fault {
     pub line: Option<usize>,
     /// What is wrong, naming the claim or the source.
     pub detail: String,
+}
+
+impl Fault {
+    /// The detail quotes the files, and is flattened because it is likely to reach a terminal.
+    fn new(kind: FaultKind, file: Artifact, line: Option<usize>, detail: &str) -> Self {
+        Self {
+            kind,
+            file,
+            line,
+            detail: flatten(detail),
+        }
+    }
 }
 
 impl fmt::Display for Fault {
@@ -130,7 +183,7 @@ impl fmt::Display for Skipped {
                 write!(
                     f,
                     "quotes from {}: the store lacks their snapshots",
-                    super::listed(sources)
+                    joined(sources, ", ")
                 )
             }
             Self::Quotes => f.write_str("quotes: the skill's format has no snapshots"),

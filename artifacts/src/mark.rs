@@ -1,0 +1,79 @@
+//! The comments that tell `verify` what a line of the report is, whatever its language.
+
+use std::fmt;
+
+use admiralty_core::{ClaimId, Reliability, SubQuestionId, Tier};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// `## Heading`
+    Section(Section),
+    /// `- Text[^for] **LABEL** (count for, count against, [^against] and [^echoes])`
+    Claim(ClaimId),
+    /// `- Words “quote”[^source] words`, where the quote is in the evidence.
+    Quote,
+    /// The same, where the quote is from a Tier 4 source.
+    Signal,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Section {
+    Summary,
+    Findings(SubQuestionId),
+    Contradictions,
+    NeedsVerification,
+    Signals,
+    Methodology,
+    Sources,
+}
+
+const NAMES: [(Mark, &str); 8] = [
+    (Mark::Section(Section::Summary), "summary"),
+    (Mark::Section(Section::Contradictions), "contradictions"),
+    (
+        Mark::Section(Section::NeedsVerification),
+        "needs-verification",
+    ),
+    (Mark::Section(Section::Signals), "signals"),
+    (Mark::Section(Section::Methodology), "methodology"),
+    (Mark::Section(Section::Sources), "sources"),
+    (Mark::Quote, "quote"),
+    (Mark::Signal, "signal"),
+];
+
+impl Mark {
+    /// Parts a line from the mark that ends it.
+    pub(crate) fn split(line: &str) -> Option<(&str, Self)> {
+        let (text, name) = line.strip_suffix(" -->")?.rsplit_once(" <!-- ")?;
+        let named = NAMES
+            .iter()
+            .find(|(_, known)| *known == name)
+            .map(|&(mark, _)| mark);
+        let claim = || name.parse().ok().map(Self::Claim);
+        let findings = || {
+            name.parse()
+                .ok()
+                .map(|id| Self::Section(Section::Findings(id)))
+        };
+        Some((text, named.or_else(claim).or_else(findings)?))
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name: &dyn fmt::Display = match self {
+            Self::Claim(id) => id,
+            Self::Section(Section::Findings(id)) => id,
+            _ => NAMES
+                .iter()
+                .find(|(mark, _)| mark == self)
+                .map_or(&"", |(_, name)| name),
+        };
+        write!(f, "<!-- {name} -->")
+    }
+}
+
+/// What ends a footnote's definition, in every language.
+pub(crate) fn rating(tier: Tier, reliability: Reliability) -> String {
+    format!("Tier {tier}, Admiralty {reliability}")
+}

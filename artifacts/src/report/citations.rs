@@ -1,0 +1,100 @@
+//! The lines that tie words to sources. [`Mark`] gives the shape that each must keep.
+
+use admiralty_core::{Claim, SourceId};
+
+use super::words::fill;
+use super::{HEADING_CHARS, Page};
+use crate::mark::{Mark, rating};
+use crate::text::{address, escape, joined, shorten};
+
+pub(super) fn references<'a>(ids: impl IntoIterator<Item = &'a SourceId>) -> String {
+    let mut numbers: Vec<_> = ids.into_iter().map(|id| id.number()).collect();
+    numbers.sort_unstable();
+    numbers
+        .iter()
+        .map(|number| format!("[^{number}]"))
+        .collect()
+}
+
+fn name(text: &str) -> String {
+    escape(&shorten(text, HEADING_CHARS))
+}
+
+impl Page<'_> {
+    pub(super) fn claim_line(&self, claim: &Claim) -> String {
+        let (words, counts) = (self.words, self.report.counts(claim));
+        let (label, gloss) = (claim.credibility.label(), words.label(claim.credibility));
+        let is_uncounted = |id: &SourceId| {
+            self.report
+                .sources
+                .get(id)
+                .is_some_and(|source| !source.tier.is_trusted())
+        };
+        let uncounted = claim.cited().filter(is_uncounted).count();
+        let remarks = [
+            (gloss != label).then(|| gloss.to_owned()),
+            Some(
+                fill(words.counts, &[&counts.support(), &counts.against()])
+                    + &references(&claim.contradicting),
+            ),
+            (uncounted > 0).then(|| fill(words.uncounted, &[&uncounted])),
+            (!claim.echoes.is_empty()).then(|| fill(words.echoes, &[&references(&claim.echoes)])),
+        ];
+        let (text, support) = (escape(&claim.text), references(&claim.supporting));
+        let remarks = joined(remarks.iter().flatten(), words.semicolon);
+        format!(
+            "{text}{support} **{label}** ({remarks}) {}",
+            Mark::Claim(claim.id)
+        )
+    }
+
+    pub(super) fn quote_line(&self, source: SourceId, quote: &str, mark: Mark) -> String {
+        format!(
+            "“{}”{} — {} {mark}",
+            escape(quote),
+            references([&source]),
+            self.speaker(source)
+        )
+    }
+
+    /// Who says it and when, as far as is known.
+    pub(super) fn speaker(&self, id: SourceId) -> String {
+        let Some(source) = self.report.sources.get(&id) else {
+            return id.to_string();
+        };
+        let who = source
+            .publisher
+            .as_ref()
+            .or(source.title.as_ref())
+            .unwrap_or(&source.url);
+        joined(
+            [
+                Some(name(who)),
+                source.published.map(|date| date.to_string()),
+            ]
+            .iter()
+            .flatten(),
+            ", ",
+        )
+    }
+
+    pub(super) fn footnotes(&self) -> String {
+        let notes = self.report.sources.iter().map(|(id, source)| {
+            let names = [&source.title, &source.author, &source.publisher]
+                .into_iter()
+                .flatten();
+            let mut parts: Vec<_> = names
+                .map(|text| name(text))
+                .filter(|text| !text.is_empty())
+                .collect();
+            parts.dedup();
+            parts.extend(source.published.map(|date| date.to_string()));
+            parts.extend([
+                address(&source.url),
+                rating(source.tier, source.reliability),
+            ]);
+            format!("{}: {}", references([id]), parts.join(" · "))
+        });
+        joined(notes, "\n")
+    }
+}

@@ -1,0 +1,162 @@
+//! The sections that say what was found. Each claim stands in exactly one of them.
+
+use admiralty::Rule;
+use admiralty_core::{Caveat, Claim, Report, Status, SubQuestionId};
+
+use super::words::fill;
+use super::{HEADING_CHARS, Page, bullets, nested};
+use crate::mark::Mark;
+use crate::text::{escape, joined, shorten};
+
+/// A sub-question that found something.
+pub(super) struct Topic<'a> {
+    pub(super) id: SubQuestionId,
+    /// Not yet escaped.
+    pub(super) heading: String,
+    claims: Vec<&'a Claim>,
+}
+
+impl<'a> Topic<'a> {
+    /// In the plan's order, followed by any that a claim names and the plan lacks.
+    pub(super) fn all(report: &'a Report) -> Vec<Self> {
+        let planned = report
+            .plan
+            .sub_questions
+            .iter()
+            .map(|part| (part.id, shorten(&part.text, HEADING_CHARS)));
+        let named = report
+            .claims
+            .iter()
+            .map(|claim| (claim.sub_question, claim.sub_question.to_string()));
+        let mut topics: Vec<Self> = Vec::new();
+        for (id, text) in planned.chain(named) {
+            let claims: Vec<_> = report
+                .claims
+                .iter()
+                .filter(|claim| claim.sub_question == id)
+                .collect();
+            if !claims.is_empty() && topics.iter().all(|topic| topic.id != id) {
+                topics.push(Self {
+                    id,
+                    heading: format!("{}. {text}", topics.len() + 1),
+                    claims,
+                });
+            }
+        }
+        topics
+    }
+
+    fn weak(&self) -> impl Iterator<Item = &'a Claim> {
+        self.claims
+            .iter()
+            .copied()
+            .filter(|claim| claim.credibility.needs_verification())
+    }
+}
+
+impl Page<'_> {
+    pub(super) fn summary(&self) -> Vec<String> {
+        let (report, words) = (self.report, self.words);
+        let search_failed = report
+            .caveats
+            .iter()
+            .any(|caveat| matches!(caveat, Caveat::SearchFailed { .. }));
+        let is_disputed =
+            |claim: &Claim| Some(claim.id) == report.best_answer && !claim.contradicting.is_empty();
+        let status = report.status();
+        let verdict = match status {
+            Status::NothingFound if search_failed => Some(words.nothing_reached),
+            Status::NothingFound => Some(words.nothing_found),
+            Status::Contested => Some(words.contested),
+            Status::Unverified => Some(words.unverified),
+            _ => report
+                .claims
+                .iter()
+                .any(is_disputed)
+                .then_some(words.disputed),
+        };
+        let afterword = match status {
+            Status::NothingFound => (!report.signals.is_empty()).then_some(words.only_signals),
+            _ => search_failed.then_some(words.incomplete),
+        };
+        let points = (1..)
+            .zip(report.summary())
+            .map(|(place, claim)| format!("{place}. {}", self.claim_line(claim)));
+        vec![
+            verdict.unwrap_or_default().to_owned(),
+            joined(points, "\n"),
+            afterword.unwrap_or_default().to_owned(),
+        ]
+    }
+
+    pub(super) fn findings(&self, topic: &Topic<'_>) -> Vec<String> {
+        let summary = (1..).zip(self.report.summary());
+        let places: Vec<usize> = summary
+            .filter(|(_, claim)| claim.sub_question == topic.id)
+            .map(|(place, _)| place)
+            .collect();
+        let weak = topic.weak().count();
+        let pointers = [
+            (!places.is_empty()).then(|| fill(self.words.see_summary, &[&joined(&places, ", ")])),
+            (weak > 0).then(|| fill(self.words.see_needs_verification, &[&weak])),
+        ];
+        let own = topic.claims.iter().filter(|claim| {
+            claim.summary_rank.is_none() && !claim.credibility.needs_verification()
+        });
+        vec![
+            bullets(own.map(|claim| self.claim_line(claim))),
+            joined(pointers.iter().flatten(), " "),
+        ]
+    }
+
+    pub(super) fn needs_verification(&self) -> Vec<String> {
+        let entry = |claim| self.claim_line(claim) + &nested(2, self.doubts(claim));
+        let topics = self
+            .topics
+            .iter()
+            .filter(|topic| topic.weak().next().is_some());
+        topics
+            .flat_map(|topic| {
+                [
+                    format!("### {}", escape(&topic.heading)),
+                    bullets(topic.weak().map(entry)),
+                ]
+            })
+            .collect()
+    }
+
+    /// Why a claim needs verification, and what would settle it.
+    fn doubts(&self, claim: &Claim) -> Vec<String> {
+        let (words, grade) = (self.words, self.report.grade(claim));
+        let reason = match grade.rule() {
+            Rule::Contested => words.why_contested,
+            Rule::Refuted | Rule::LoneContradiction => words.why_denied,
+            _ if claim.supporting.is_empty() => words.why_unsupported,
+            _ => words.why_weak_sources,
+        };
+        let settle = grade.to_raise().map(|raise| {
+            let support = match raise.more_support() {
+                0 => None,
+                1 => Some(words.one_more_source.to_owned()),
+                more => Some(fill(words.more_sources, &[&more])),
+            };
+            let resolve =
+                (raise.fewer_against() > 0).then(|| fill(words.resolve, &[&raise.fewer_against()]));
+            let steps = joined([support, resolve].iter().flatten(), words.and);
+            fill(words.to_settle, &[&steps, &raise.credibility().label()])
+        });
+        [reason.to_owned()].into_iter().chain(settle).collect()
+    }
+
+    pub(super) fn signals(&self) -> Vec<String> {
+        let signals = &self.report.signals;
+        let lines = signals
+            .iter()
+            .map(|signal| self.quote_line(signal.source, &signal.quote, Mark::Signal));
+        if signals.is_empty() {
+            Vec::new()
+        } else {
+            vec![self.words.on_signals.to_owned(), bullets(lines)]
+        }
+    }
+}

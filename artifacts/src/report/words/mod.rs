@@ -1,0 +1,190 @@
+//! The report's headings and fixed phrases, one table a language.
+
+mod de;
+mod en;
+mod es;
+mod fr;
+mod ja;
+mod zh;
+
+use std::fmt::{Display, Write};
+
+use admiralty_core::{Credibility, Language};
+use admiralty_gates::{Gate, Status};
+
+const GATES: [Gate; 6] = [
+    Gate::Groundedness,
+    Gate::SourceQuality,
+    Gate::Coverage,
+    Gate::Corroboration,
+    Gate::Freshness,
+    Gate::SourceCount,
+];
+
+/// Each phrase is Markdown. Its comment names what [`fill`] puts for `{0}`, `{1}` and so on.
+#[derive(Debug)]
+pub(super) struct Words {
+    pub(super) summary: &'static str,
+    pub(super) contradictions: &'static str,
+    pub(super) needs_verification: &'static str,
+    pub(super) signals: &'static str,
+    pub(super) methodology: &'static str,
+    pub(super) sources: &'static str,
+    pub(super) gates: &'static str,
+    pub(super) shortfalls: &'static str,
+    pub(super) caveats: &'static str,
+    pub(super) run: &'static str,
+    pub(super) none_found: &'static str,
+    pub(super) none: &'static str,
+    pub(super) semicolon: &'static str,
+    pub(super) and: &'static str,
+    /// The date, the length, sources cited, sources considered, the Tier 1/2 share, the median date.
+    pub(super) byline: &'static str,
+    pub(super) judge_unavailable: &'static str,
+    pub(super) contested: &'static str,
+    pub(super) unverified: &'static str,
+    pub(super) disputed: &'static str,
+    pub(super) nothing_found: &'static str,
+    pub(super) nothing_reached: &'static str,
+    pub(super) incomplete: &'static str,
+    pub(super) only_signals: &'static str,
+    pub(super) on_signals: &'static str,
+    /// The places in the summary.
+    pub(super) see_summary: &'static str,
+    /// How many claims.
+    pub(super) see_needs_verification: &'static str,
+    /// Grades 1 to 6, shown beside the English label. No digits.
+    pub(super) labels: [&'static str; 6],
+    /// Origins for and against, in that order and with no other digits.
+    pub(super) counts: &'static str,
+    /// How many sources.
+    pub(super) uncounted: &'static str,
+    /// The footnotes.
+    pub(super) echoes: &'static str,
+    /// A quote.
+    pub(super) for_it: &'static str,
+    /// Who says it.
+    pub(super) for_verbatim: &'static str,
+    /// A quote.
+    pub(super) against_it: &'static str,
+    pub(super) why_contested: &'static str,
+    pub(super) why_denied: &'static str,
+    pub(super) why_weak_sources: &'static str,
+    pub(super) why_unsupported: &'static str,
+    /// What it takes, and the label that it would give.
+    pub(super) to_settle: &'static str,
+    pub(super) one_more_source: &'static str,
+    /// Two or more.
+    pub(super) more_sources: &'static str,
+    /// How many.
+    pub(super) resolve: &'static str,
+    /// The origins that confirm a claim.
+    pub(super) how_to_read: &'static str,
+    pub(super) gate_columns: [&'static str; 6],
+    /// In the order of [`GATES`].
+    pub(super) gate_names: [&'static str; 6],
+    /// In the order of [`GATES`].
+    pub(super) remedies: [&'static str; 6],
+    pub(super) passed: &'static str,
+    pub(super) failed: &'static str,
+    pub(super) not_measurable: &'static str,
+    /// The median, dated sources, undated sources.
+    pub(super) median: &'static str,
+    /// Sources cited, the floor, sources considered.
+    pub(super) few_sources: &'static str,
+    /// Sub-questions planned, and the least that the length aims at.
+    pub(super) few_sub_questions: &'static str,
+    /// A sub-question.
+    pub(super) unanswered: &'static str,
+    /// How many.
+    pub(super) more_caveats: &'static str,
+    pub(super) question: &'static str,
+    pub(super) profile: &'static str,
+    pub(super) since: &'static str,
+    pub(super) overlay: &'static str,
+    pub(super) models: &'static str,
+    /// Searches by service, repeat searches, passages judged.
+    pub(super) calls: &'static str,
+    pub(super) cost: &'static str,
+    pub(super) no_language_model: &'static str,
+}
+
+impl Words {
+    pub(super) fn of(language: Option<Language>) -> &'static Self {
+        match language {
+            Some(Language::Chinese) => &zh::WORDS,
+            Some(Language::French) => &fr::WORDS,
+            Some(Language::German) => &de::WORDS,
+            Some(Language::Spanish) => &es::WORDS,
+            Some(Language::Japanese) => &ja::WORDS,
+            _ => &en::WORDS,
+        }
+    }
+
+    pub(super) fn label(&self, credibility: Credibility) -> &'static str {
+        self.labels[usize::from(credibility.number()) - 1]
+    }
+
+    /// A gate's name and its remedy.
+    pub(super) fn gate(&self, gate: Gate) -> (String, String) {
+        match GATES.iter().position(|&known| known == gate) {
+            Some(at) => (self.gate_names[at].to_owned(), self.remedies[at].to_owned()),
+            None => (gate.to_string(), gate.remedy().to_string()),
+        }
+    }
+
+    pub(super) fn status(&self, status: Status) -> &'static str {
+        match status {
+            Status::Passed => self.passed,
+            Status::Failed => self.failed,
+            Status::NotMeasurable => self.not_measurable,
+        }
+    }
+}
+
+/// Fills a phrase in one pass, so that braces in a value stay as they are.
+pub(super) fn fill(phrase: &str, values: &[&dyn Display]) -> String {
+    let mut pieces = phrase.split(['{', '}']);
+    let mut filled = String::new();
+    while let Some(literal) = pieces.next() {
+        filled.push_str(literal);
+        if let Some(value) = pieces
+            .next()
+            .and_then(|index| values.get(index.parse::<usize>().ok()?))
+        {
+            let _ = write!(filled, "{value}");
+        }
+    }
+    filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_language_has_its_own_table_with_the_same_blanks() {
+        let blanks = |words: &Words| {
+            let table = format!("{words:#?}");
+            let in_line = |line: &str| {
+                (0..9)
+                    .filter(|n| line.contains(&format!("{{{n}}}")))
+                    .collect::<Vec<_>>()
+            };
+            table.lines().map(in_line).collect::<Vec<_>>()
+        };
+        for &language in Language::ALL {
+            let words = Words::of(Some(language));
+            assert_eq!(blanks(words), blanks(&en::WORDS), "{language}");
+            assert_eq!(
+                words.summary == en::WORDS.summary,
+                language == Language::English
+            );
+        }
+    }
+
+    #[test]
+    fn a_value_is_never_read_as_a_blank() {
+        assert_eq!(fill("{1}, {0}.", &[&"{1}", &2]), "2, {1}.");
+    }
+}
