@@ -39,3 +39,11 @@ pub use error::{Error, Result};
 pub use hub::{Hub, Progress};
 pub use math::Precision;
 pub use model::Model;
+
+// The unit tests share the integration tests' access to the real models.
+#[cfg(test)]
+extern crate self as admiralty_inference;
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../tests/real_data.rs"]
+mod real_data;

@@ -1,6 +1,8 @@
 //! The model cache, in the layout that Hugging Face's own clients use.
 
 mod download;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::fs::{self, File, TryLockError};

@@ -2,6 +2,8 @@
 //!
 //! The file's added tokens are left out on purpose: a text that spells `[SEP]` stays text.
 
+#[cfg(test)]
+mod tests;
 mod unigram;
 
 use std::path::Path;

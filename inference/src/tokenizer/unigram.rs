@@ -105,3 +105,36 @@ impl Unigram {
         ids.into_iter().rev()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_splits_into_its_likeliest_pieces() {
+        let vocab = [
+            ("<unk>", 0.0),
+            ("a", -2.0),
+            ("b", -2.0),
+            ("ab", -3.0),
+            ("bc", -1.0),
+            ("c", -5.0),
+            ("桥", -4.0),
+        ];
+        let vocab = vocab.map(|(text, score)| (text.into(), score)).into();
+        let model = Unigram::new(Section { unk_id: 0, vocab }, ["<unk>"].into_iter());
+        let split = |word| model.split(word).collect::<Vec<_>>();
+        assert_eq!(split("ab"), [3]);
+        assert_eq!(
+            split("abc"),
+            [1, 4],
+            "the longest first piece is not the best"
+        );
+        assert_eq!(
+            split("aa大大桥"),
+            [1, 1, 0, 6],
+            "a run of unknown characters is one token"
+        );
+        assert!(split("").is_empty());
+    }
+}

@@ -8,6 +8,9 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+#[cfg(test)]
+mod tests;
+
 use super::BLOCK;
 use super::quantize::{Codes, QUAD, WeightTile};
 
