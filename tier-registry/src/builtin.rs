@@ -126,3 +126,81 @@ impl Heading {
             .then(|| (patterns, Arc::new(entry)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::index::Pattern;
+
+    fn all_patterns() -> impl Iterator<Item = &'static str> {
+        let lines = entries().map(|entry| entry.unwrap().0);
+        lines
+            .flat_map(|line| line.split(' '))
+            .map(|pattern| pattern.trim_start_matches("*."))
+    }
+
+    #[test]
+    fn every_line_is_an_entry() {
+        assert_eq!(
+            entries().filter_map(Result::err).collect::<Vec<_>>(),
+            [""; 0]
+        );
+        assert!(entries().count() >= 2_000);
+    }
+
+    #[test]
+    fn no_pattern_comes_twice() {
+        let mut seen = HashSet::new();
+        assert_eq!(
+            all_patterns()
+                .filter(|pattern| !seen.insert(*pattern))
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
+    }
+
+    /// Any other spelling would never match.
+    #[test]
+    fn every_pattern_is_canonical() {
+        let is_canonical =
+            |text: &str| Pattern::parse(text).is_ok_and(|pattern| pattern.text() == text);
+        assert_eq!(
+            all_patterns()
+                .filter(|text| !is_canonical(text))
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
+    }
+
+    /// An owner that is named by its host must be that host's own key, or the two would count twice.
+    #[test]
+    fn owners_agree() {
+        let registry = crate::Registry::builtin();
+        let owners = entries().filter_map(|entry| entry.ok()?.1.owner.clone());
+        let strays: HashSet<_> = owners
+            .filter(|owner| {
+                registry
+                    .grade(owner)
+                    .is_ok_and(|site| site.owner() != owner)
+            })
+            .collect();
+        assert_eq!(strays, HashSet::new());
+    }
+
+    #[test]
+    fn no_listed_host_is_lost_from_a_profile() {
+        let registry = crate::Registry::builtin();
+        for &profile in Profile::ALL {
+            assert_eq!(
+                list("allow", profile).collect::<Vec<_>>(),
+                registry.allow_list(profile)
+            );
+            assert_eq!(
+                list("block", profile).collect::<Vec<_>>(),
+                registry.block_list(profile)
+            );
+        }
+    }
+}

@@ -7,7 +7,7 @@ use admiralty::Tier;
 
 use crate::index::Index;
 use crate::lookalike::Originals;
-use crate::{Category, Profile};
+use crate::{CanonicalUrl, Category, Profile};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -21,6 +21,13 @@ pub(crate) struct Entry {
     /// `None` where each site under the entry is its own owner.
     pub(crate) owner: Option<Cow<'static, str>>,
     pub(crate) profiles: Arc<[Profile]>,
+}
+
+impl Entry {
+    /// The publisher's host if `url` is a DOI, which takes on all that is said of that host.
+    pub(crate) fn host_behind(&self, url: &CanonicalUrl) -> Option<&str> {
+        (url.host() == "doi.org").then_some(&self.home)
+    }
 }
 
 /// The entries from one source: ours, or a user's.

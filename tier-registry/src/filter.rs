@@ -171,16 +171,19 @@ impl HostFilter {
     /// that it came through or the publisher that its DOI leads to.
     pub fn admits(&self, grading: &Grading) -> bool {
         let url = grading.canonical();
-        let publisher = grading.entry.as_ref().filter(|_| url.host() == "doi.org");
-        let other_hosts = grading
+        let behind = grading
+            .entry
+            .as_ref()
+            .and_then(|entry| entry.host_behind(url));
+        let page = self.rules.find_through(url, behind);
+        let wrapper = grading
             .via()
-            .into_iter()
-            .chain(publisher.map(|entry| &*entry.home));
-        let mut rules = other_hosts
-            .map(|host| self.rules.find_host(host, ""))
-            .chain([self.rules.find(url)]);
+            .and_then(|host| self.rules.find_host(host, ""));
         grading.lookalike_of().is_none()
-            && !rules.any(|found| found.is_some_and(|found| *found.value == Rule::Block))
+            && [page, wrapper]
+                .iter()
+                .flatten()
+                .all(|found| *found.value == Rule::Allow)
     }
 
     /// The first rule for a pattern stands.

@@ -97,6 +97,15 @@ impl<T> Index<T> {
             .or_else(|| self.find_host(url.host(), url.path()))
     }
 
+    /// As [`find`](Self::find), or else the match for the host that the URL leads to.
+    pub(crate) fn find_through(
+        &self,
+        url: &CanonicalUrl,
+        behind: Option<&str>,
+    ) -> Option<Match<'_, T>> {
+        self.find(url).or_else(|| self.find_host(behind?, ""))
+    }
+
     /// The longest host wins, then the deepest path.
     pub(crate) fn find_host(&self, host: &str, path: &str) -> Option<Match<'_, T>> {
         if self.hosts.is_empty() {

@@ -20,6 +20,10 @@
 //! doubt the registry grades down: an unknown host is Tier 4. Overrule it with
 //! [`Registry::with_entries`].
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod builtin;
 mod canonical;
 mod category;

@@ -90,8 +90,8 @@ impl Overlay {
         Ok(Self { version, flags })
     }
 
-    pub(crate) fn flag(&self, url: &CanonicalUrl) -> Option<OverlayFlag> {
-        *self.flags.find(url)?.value
+    pub(crate) fn flag(&self, url: &CanonicalUrl, behind: Option<&str>) -> Option<OverlayFlag> {
+        *self.flags.find_through(url, behind)?.value
     }
 }
 

@@ -127,9 +127,11 @@ impl Registry {
 
     fn grade_address(&self, address: Address) -> Grading {
         let url = &address.url;
-        let theirs = self.user.layer.index.find(url);
+        let ours = builtin::LAYER.index.find(url);
+        let behind = ours.as_ref().and_then(|found| found.value.host_behind(url));
+        let theirs = self.user.layer.index.find_through(url, behind);
         let is_theirs = theirs.is_some();
-        let found = theirs.or_else(|| builtin::LAYER.index.find(url));
+        let found = theirs.or(ours);
         let imitated = self.imitated(&address, found.as_ref().map(|found| found.host_len));
         let found = found.filter(|_| imitated.is_none());
         let (listed_tier, reason) = match (&found, imitated) {
@@ -142,7 +144,10 @@ impl Registry {
             entry: found.map(|found| Arc::clone(found.value)),
             listed_tier,
             reason,
-            overlay_flag: self.overlay.as_ref().and_then(|overlay| overlay.flag(url)),
+            overlay_flag: self
+                .overlay
+                .as_ref()
+                .and_then(|overlay| overlay.flag(url, behind)),
             address,
         }
     }
@@ -151,8 +156,9 @@ impl Registry {
     fn imitated(&self, address: &Address, listed_len: Option<usize>) -> Option<String> {
         let host = address.url.host();
         let originals = [&self.user.layer.originals, &builtin::LAYER.originals];
+        let unlisted_part = &host[..host.len().saturating_sub(listed_len.unwrap_or(0))];
         // Even under a listed suffix: `gov` must not vouch for a Cyrillic twin of `nasa.gov`.
-        if address.url.is_international() && listed_len.is_none_or(|len| len < host.len()) {
+        if address.url.is_international() && unlisted_part.contains("xn--") {
             let twin = Twin::of(host);
             let listed = originals.iter().find_map(|originals| {
                 originals.misspelt_by(host, &twin.latin).or_else(|| {

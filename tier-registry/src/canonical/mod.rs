@@ -181,7 +181,8 @@ fn parse_bare(text: &str) -> Result<Url, UrlError> {
     let authority = text.split(['/', '?', '#']).next().unwrap_or(text);
     // Without this, any word, number or file path would pass for a host.
     let is_host = authority.contains([':', '。'])
-        || authority.trim_matches('.').contains('.')
+        || authority.parse::<std::net::Ipv4Addr>().is_ok()
+        || authority.trim_matches('.').contains('.') && authority.contains(char::is_alphabetic)
         || authority.eq_ignore_ascii_case("localhost");
     if !is_host {
         return Err(UrlError::Malformed(

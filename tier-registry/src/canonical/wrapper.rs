@@ -58,18 +58,24 @@ pub(super) fn target(url: &CanonicalUrl) -> Option<String> {
 /// `/20200101id_/https:/example.com` gives `https:/example.com`. The timestamp is optional.
 fn after_timestamp(path: &str) -> Option<&str> {
     let path = path.strip_prefix('/')?;
-    let is_stamp = |first: &str| {
-        matches!(first, "*" | "+" | "newest" | "oldest" | "latest")
-            || first.starts_with(|c: char| c.is_ascii_digit())
-                && !first
-                    .rsplit_once('.')
-                    .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
-    };
     Some(
         path.split_once('/')
             .filter(|(first, _)| is_stamp(first))
             .map_or(path, |(_, rest)| rest),
     )
+}
+
+/// Never true of a host, or that host's own path could pose as the archived address.
+fn is_stamp(segment: &str) -> bool {
+    let has_year = segment.bytes().take_while(u8::is_ascii_digit).count() >= 4;
+    let is_dotted_date = segment
+        .bytes()
+        .all(|b| b.is_ascii_digit() || b == b'.' || b == b'-');
+    let is_one_word = segment
+        .bytes()
+        .all(|b| b.is_ascii_alphanumeric() || b == b'_' || b == b'*');
+    matches!(segment, "*" | "+" | "2" | "newest" | "oldest" | "latest")
+        || has_year && (is_dotted_date || is_one_word)
 }
 
 fn after_amp_flags(path: &str) -> &str {
