@@ -125,7 +125,8 @@ impl Corpus {
 
     /// Also finds documents that are in another script than the query, by their meaning.
     ///
-    /// The embedder, which must be multilingual, is first called when a search meets such documents.
+    /// The embedder, which must be multilingual, is first called when a search meets such documents
+    /// and they hold over 1% of the corpus's text.
     /// If it fails, searches go on by words alone and a caveat says so.
     #[must_use]
     pub fn with_embedder(mut self, embedder: Arc<dyn Embedder>) -> Self {

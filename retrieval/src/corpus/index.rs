@@ -1,6 +1,6 @@
 //! An open index: the documents as they were when the corpus was opened.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use admiralty_core::{Document, PartialDate};
 use tantivy::{DocAddress, Searcher};
@@ -13,6 +13,10 @@ use super::terms::QueryTerms;
 use super::top::{Place, Top};
 use crate::Query;
 
+/// Text gathered from the web in one language has a few menus and adverts in another. They are
+/// not worth fetching and loading a model for.
+const STRAY_PERCENT: u64 = 1;
+
 pub(super) struct Index {
     searcher: Searcher,
     fields: Fields,
@@ -20,7 +24,8 @@ pub(super) struct Index {
     columns: Vec<Columns>,
     /// From a file's number to its rank by name.
     file_ranks: HashMap<u64, usize>,
-    scripts: BTreeSet<Script>,
+    /// Bytes of text, by their documents' script.
+    scripts: BTreeMap<Script, u64>,
     query_terms: QueryTerms,
     bm25: Bm25,
 }
@@ -28,6 +33,10 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(searcher: Searcher, manifest: &Manifest) -> tantivy::Result<Self> {
         let (fields, _) = Fields::with_schema();
+        let mut scripts = BTreeMap::new();
+        for (&script, bytes) in manifest.files.values().flat_map(|entry| &entry.scripts) {
+            *scripts.entry(script).or_insert(0) += bytes;
+        }
         Ok(Self {
             fields,
             columns: searcher
@@ -41,12 +50,7 @@ impl Index {
                 .map(|entry| entry.number)
                 .zip(0..)
                 .collect(),
-            scripts: manifest
-                .files
-                .values()
-                .flat_map(|entry| &entry.scripts)
-                .copied()
-                .collect(),
+            scripts,
             query_terms: QueryTerms::new(),
             bm25: Bm25::new(searcher.clone(), fields.terms)?,
             searcher,
@@ -85,9 +89,12 @@ impl Index {
         }
     }
 
-    /// The script of `text`, if some document is mostly in another.
+    /// The script of `text`, if more than a stray part of the corpus is in others.
     pub(super) fn script_to_cross_from(&self, text: &str) -> Option<Script> {
-        Script::of_text(text).filter(|&script| self.scripts.iter().any(|&own| own != script))
+        let script = Script::of_text(text)?;
+        let all: u64 = self.scripts.values().sum();
+        let foreign = all - self.scripts.get(&script).unwrap_or(&0);
+        (foreign * 100 > all * STRAY_PERCENT).then_some(script)
     }
 
     /// The documents that are mostly in another script, in the order of their files and lines.

@@ -168,7 +168,7 @@ fn read_whole(
     }
     let text = with_line_feeds(read_text(&file.path).map_err(|error| losses.cause_of(error))?);
     if text.contains('\0') {
-        return Err("it is not UTF-8 text; save it as UTF-8".to_owned());
+        return Err("it holds NUL bytes, so it is not plain text; save it as UTF-8".to_owned());
     }
     if file.format == Format::Text {
         return Ok((Fields::default(), text));

@@ -1,6 +1,6 @@
 //! Keeps the index on disk in step with a corpus's files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::num::NonZeroUsize;
@@ -33,7 +33,8 @@ pub(super) struct Entry {
     /// `None` if the file must be read again next time.
     stamp: Option<Stamp>,
     documents: u64,
-    pub(super) scripts: BTreeSet<Script>,
+    /// The bytes of text in the documents that are mostly in each script.
+    pub(super) scripts: BTreeMap<Script, u64>,
     pub(super) caveats: Vec<Caveat>,
 }
 
@@ -136,11 +137,13 @@ fn update(
         if manifest.files.contains_key(name) {
             continue;
         }
-        let (number, room_before, mut scripts) = (manifest.next_number, room, BTreeSet::new());
+        let (number, room_before, mut scripts) = (manifest.next_number, room, BTreeMap::new());
         let losses = read(name, file, manifest.rules, |line, document| {
             room = room.checked_sub(1).ok_or(RefreshError::TooLarge)?;
             let script = Script::of_text(&document.text);
-            scripts.extend(script);
+            if let Some(script) = script {
+                *scripts.entry(script).or_insert(0) += document.text.len() as u64;
+            }
             writer.add_document(fields.entry(number, line, script, &document)?)?;
             Ok::<_, RefreshError>(())
         })?;

@@ -60,7 +60,7 @@ impl QueryTerms {
             let mut terms = BTreeSet::new();
             analyzer
                 .token_stream(text)
-                .process(&mut |token| drop(terms.insert(token.text.clone())));
+                .process(&mut |token| terms.extend([token.text.clone()]));
             terms
         };
         Some(terms(self.0.clone()))

@@ -1,0 +1,104 @@
+use std::fs;
+use std::path::PathBuf;
+
+use crate::{Shelf, find, names, records};
+
+/// The index's files with this extension, and what they hold.
+fn parts(shelf: &Shelf, extension: &str) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = shelf
+        .index_files()
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|own| own == extension));
+    files
+        .map(|path| (path.clone(), fs::read(path).unwrap()))
+        .collect()
+}
+
+#[test]
+fn only_files_that_changed_are_read_again() {
+    let shelf = Shelf::new(&[("kept.txt", "tide")]);
+    shelf.open();
+    let (segments, commit) = (parts(&shelf, "store"), parts(&shelf, "json"));
+    shelf.open();
+    assert_eq!(parts(&shelf, "json"), commit);
+
+    shelf.write("changed.txt", "moon");
+    shelf.write("gone.txt", "tide");
+    let earlier = shelf.open();
+    shelf.write("changed.txt", "a tide");
+    shelf.write("new.txt", "tide");
+    fs::remove_file(shelf.path("gone.txt")).unwrap();
+    let later = shelf.open();
+
+    assert_eq!(
+        names(find(&later, "tide")),
+        ["kept.txt", "new.txt", "changed.txt"]
+    );
+    assert_eq!(find(&later, "moon"), []);
+    assert!(parts(&shelf, "store").contains(&segments[0]));
+    assert_eq!(names(find(&earlier, "tide")), ["gone.txt", "kept.txt"]);
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_date_is_seen() {
+    let shelf = Shelf::new(&[]);
+    let now = std::time::SystemTime::now();
+    for word in ["tide", "moon"] {
+        fs::write(shelf.path("a.txt"), word).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(shelf.path("a.txt"))
+            .unwrap()
+            .set_modified(now)
+            .unwrap();
+        assert_eq!(names(find(&shelf.open(), word)), ["a.txt"]);
+    }
+}
+
+#[test]
+fn many_can_open_one_corpus_at_once() {
+    let shelf = Shelf::new(&[("a.jsonl", &records(["tide"; 40]))]);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(find(&shelf.open(), "tide").len(), 40));
+        }
+    });
+}
+
+#[test]
+fn a_refresh_that_died_before_its_commit_is_done_again() {
+    let shelf = Shelf::new(&[("a.jsonl", &records(["tide"; 9])), ("b.txt", "tide")]);
+    shelf.open();
+    let before = Vec::from_iter(
+        shelf
+            .index_files()
+            .into_iter()
+            .map(|path| (fs::read(&path).unwrap(), path)),
+    );
+    shelf.write("b.txt", "moon moon");
+    shelf.open();
+    // Everything that the refresh wrote stays, and is known to the index, but the old commit is back.
+    before
+        .iter()
+        .filter(|(_, path)| !path.ends_with(".managed.json"))
+        .for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+    let corpus = shelf.open();
+    assert_eq!(
+        (corpus.documents(), names(find(&corpus, "moon"))),
+        (10, vec!["b.txt".to_owned()])
+    );
+}
+
+#[test]
+fn a_damaged_index_is_built_again() {
+    let shelf = Shelf::new(&[("a.txt", "tide")]);
+    shelf.open();
+    for extension in ["json", "store", "term", "idx", "fast", "fieldnorm"] {
+        let parts = parts(&shelf, extension);
+        assert!(!parts.is_empty());
+        parts
+            .iter()
+            .for_each(|(path, bytes)| fs::write(path, &bytes[..bytes.len() / 2]).unwrap());
+        assert_eq!(names(find(&shelf.open(), "tide")), ["a.txt"], "{extension}");
+    }
+}
