@@ -62,11 +62,15 @@ pub struct Found {
 }
 
 impl Found {
-    /// Why the retriever gave no answer, if it gave none.
-    pub fn failure(&self) -> Option<&Caveat> {
-        self.caveats
-            .iter()
-            .find(|caveat| matches!(caveat, Caveat::SearchFailed { .. }))
+    /// Why the first of `searches` failed, if they all did.
+    pub fn outage(searches: &[Self]) -> Option<&Caveat> {
+        let failures = searches.iter().map(|found| {
+            found
+                .caveats
+                .iter()
+                .find(|caveat| matches!(caveat, Caveat::SearchFailed { .. }))
+        });
+        failures.collect::<Option<Vec<_>>>()?.first().copied()
     }
 }
 

@@ -1,3 +1,64 @@
-//! The `deep-research` command line.
+//! The `deep-research` command: it reads flags, calls the libraries and picks an exit status.
 
-fn main() {}
+mod console;
+mod flags;
+mod gate;
+mod jobs;
+mod run;
+mod show;
+
+use std::error::Error;
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use admiralty_setup::{Config, Setup};
+use clap::Parser;
+
+use console::Console;
+use flags::{Cli, Command};
+
+/// Every error is shown as one line, so no caller needs to tell them apart.
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    CheckFailed = 1,
+    Error = 2,
+    AwaitsApproval = 3,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let cli = Cli::try_parse().unwrap_or_else(|error| flags::refuse(&error));
+    let console = Console::new(cli.json);
+    let exit = dispatch(cli, &console).await.unwrap_or_else(|error| {
+        let is_closed_pipe = error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe);
+        if is_closed_pipe {
+            return Exit::Done;
+        }
+        console.note(&format!("error: {error}"));
+        Exit::Error
+    });
+    console.clear();
+    ExitCode::from(exit as u8)
+}
+
+async fn dispatch(cli: Cli, console: &Console) -> Result<Exit> {
+    let mut config = Config::load(cli.config.as_deref())?;
+    config.offline |= cli.offline;
+    config.registry.entries = cli.registry.or(config.registry.entries);
+    config.registry.overlay = cli.overlay.or(config.registry.overlay);
+    let setup = Setup::new(config, console.progress());
+    match cli.command {
+        Command::Run(flags) => run::run(&setup, console, flags).await,
+        Command::Resume { id, strict } => run::resume(&setup, console, id, strict).await,
+        Command::Verify { dir, strict } => jobs::verify(&setup, console, &dir, strict).await,
+        Command::Check(flags) => jobs::check(&setup, console, flags).await,
+        Command::Search(flags) => jobs::search(&setup, console, flags).await,
+        Command::Judge { file } => jobs::judge(&setup, console, &file).await,
+        Command::Grade { urls } => jobs::grade(&setup, console, &urls),
+    }
+}

@@ -55,4 +55,4 @@ pub use report::{Metrics, Report, Status};
 pub use runs::{RunId, RunRecord, RunStore};
 pub use source::Source;
 pub use spelling::ParseError;
-pub use text_file::{open_text, read_text};
+pub use text_file::{decode_text, open_text, read_text};

@@ -8,7 +8,7 @@ use crate::{Language, PartialDate, Profile, Thresholds};
 
 /// What the person asking chose for one run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// How far to go.

@@ -49,10 +49,14 @@ serde_as_text!(RunId);
 pub struct RunRecord {
     /// The approved plan.
     pub plan: Stored<Plan>,
+    /// The plan's Markdown, as the approver left it.
+    pub markdown: Option<Stored<String>>,
     /// When it was approved.
     pub started: DateTime<Utc>,
     /// The folder that its artifacts go to.
     pub out: PathBuf,
+    /// Whether they may replace another run's.
+    pub force: bool,
     /// Whether they have all been written.
     pub finished: bool,
 }
@@ -62,8 +66,10 @@ impl RunRecord {
     pub fn new(plan: Stored<Plan>, started: DateTime<Utc>, out: PathBuf) -> Self {
         Self {
             plan,
+            markdown: None,
             started,
             out,
+            force: false,
             finished: false,
         }
     }

@@ -1,18 +1,24 @@
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// Opens a file of UTF-8, or of UTF-16 with a byte-order mark, as UTF-8 without the mark.
+/// Reads UTF-8, or UTF-16 with a byte-order mark, as UTF-8 without the mark.
 ///
 /// Other bytes pass through unchanged, so that reading them as text fails instead of garbling them.
+pub fn decode_text<R: Read + Send>(bytes: R) -> impl BufRead + Send + use<R> {
+    BufReader::new(
+        DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes),
+    )
+}
+
+/// Opens a file through [`decode_text`].
 pub fn open_text(path: &Path) -> io::Result<impl BufRead + Send + use<>> {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(File::open(path)?);
-    Ok(BufReader::new(decoded))
+    Ok(decode_text(File::open(path)?))
 }
 
 /// Reads a whole file through [`open_text`].

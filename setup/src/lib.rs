@@ -1,1 +1,25 @@
-//! Turns configuration into ready ports.
+//! Turns configuration into ready ports, for the command line and any other program.
+//!
+//! ```no_run
+//! use admiralty_core::{Corpora, Progress};
+//! use admiralty_setup::{Config, Setup};
+//!
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut corpora = Corpora::default();
+//! corpora.paths.push("notes".into());
+//! let setup = Setup::new(Config::load(None)?, Progress::default());
+//! let engine = setup.engine(setup.ports(&setup.store()?, &corpora)?);
+//! let report = engine.research("When did the bridge open?", &setup.config().run).await?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! This is the only library crate that reads the environment.
+
+mod config;
+mod error;
+mod setup;
+
+pub use config::{Config, ModelSettings, RegistrySettings};
+pub use error::SetupError;
+pub use setup::Setup;

@@ -1,1 +1,30 @@
-//! Jobs beside the research run: check a claim, judge a text, search.
+//! The jobs beside a research run, made from the same parts.
+//!
+//! ```
+//! use admiralty_tasks::grade_url;
+//! use admiralty_tier_registry::Registry;
+//!
+//! let graded = grade_url(&Registry::builtin(), "https://www.who.int/news")?;
+//! assert_eq!(graded.domain_tier.number(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each result serialises to the line that `deep-research --json` prints for it.
+
+mod batch;
+mod check;
+mod error;
+mod grade;
+mod inquiry;
+mod judge;
+mod search;
+mod verify;
+
+pub use batch::{ClaimLine, Id, Item, PairLine, QueryLine, read_batch};
+pub use check::{CheckedClaim, Citation};
+pub use error::TaskError;
+pub use grade::{GradedUrl, grade_url};
+pub use inquiry::Inquiry;
+pub use judge::{Judgement, Ruling, judge};
+pub use search::{SearchResult, SearchResults};
+pub use verify::verify;

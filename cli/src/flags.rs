@@ -1,0 +1,223 @@
+//! The command line.
+
+use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::path::{self, PathBuf};
+
+use admiralty_core::{Corpora, Language, Length, Options, PartialDate, Profile, RunId, Tier};
+use clap::error::ErrorKind;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Research in which every claim is tied to a quote, checked by a second model and graded by rule.
+#[derive(Debug, Parser)]
+#[command(name = "deep-research", version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object a line, and nothing else, on standard output
+    #[arg(long, global = true, help_heading = "General")]
+    pub json: bool,
+    /// Make no connection, not even to download a model
+    #[arg(long, global = true, help_heading = "General")]
+    pub offline: bool,
+    /// Read settings from this TOML file
+    #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
+    pub config: Option<PathBuf>,
+    /// Add your own registry entries, from a TOML file
+    #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
+    pub registry: Option<PathBuf>,
+    /// Lower tiers by Media Bias/Fact Check ratings, from a JSON file
+    #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
+    pub overlay: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "Examples:
+  deep-research run \"Why did the pier close?\" --corpus notes --out pier
+  deep-research verify pier
+  deep-research check \"The pier closed in May.\" --corpus notes
+  deep-research grade https://www.nature.com/articles/171737a0
+
+Exit status: 0 done, 1 a check failed, 2 an error, 3 the plan awaits approval.";
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Plan a question, and once the plan is approved, write a graded report
+    Run(RunFlags),
+    /// Go on with an interrupted run
+    Resume {
+        /// The run's id [default: the latest unfinished one]
+        id: Option<RunId>,
+        /// Exit 1 if a gate fails or a claim has no support
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Re-check a finished run, offline
+    Verify {
+        /// The run's folder
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Exit 1 if a gate fails, too
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Grade a claim against your sources
+    Check(CheckFlags),
+    /// Show the ten best documents for a query, with their tiers
+    Search(SearchFlags),
+    /// Say whether texts support or contradict claims
+    Judge {
+        /// JSON Lines of {id, claim, text}
+        file: PathBuf,
+    },
+    /// Show the tier of URLs, and why
+    Grade {
+        /// URLs or hosts; - reads one a line from standard input
+        #[arg(required = true, value_name = "URL")]
+        urls: Vec<String>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RunFlags {
+    /// What to research
+    #[arg(required_unless_present = "plan", conflicts_with = "plan")]
+    pub question: Vec<String>,
+    /// Run this plan, which you have read, in place of a question
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// short, standard or exhaustive [default: standard]
+    #[arg(long)]
+    pub length: Option<Length>,
+    /// The language of the headings: en, zh, fr, de, es or ja [default: the question's]
+    #[arg(long)]
+    pub lang: Option<Language>,
+    /// The language model that plans and writes
+    #[arg(long, value_enum)]
+    pub model: Option<Model>,
+    /// The folder for the four files
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// Replace a finished run in that folder
+    #[arg(long)]
+    pub force: bool,
+    /// Approve the plan unseen
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Exit 1 if a gate fails or a claim has no support
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub sources: SourceFlags,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub(crate) enum Model {
+    /// Plan by rule, and quote the sources
+    None,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct CheckFlags {
+    /// The claim
+    #[arg(required_unless_present = "claims", conflicts_with = "claims")]
+    pub claim: Vec<String>,
+    /// JSON Lines of {id, claim}
+    #[arg(long, value_name = "FILE")]
+    pub claims: Option<PathBuf>,
+    /// Exit 1 if a claim needs verification
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub sources: SourceFlags,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SearchFlags {
+    /// The query
+    #[arg(required_unless_present = "queries", conflicts_with = "queries")]
+    pub query: Vec<String>,
+    /// JSON Lines of {id, query}
+    #[arg(long, value_name = "FILE")]
+    pub queries: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: SourceFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Sources")]
+pub(crate) struct SourceFlags {
+    /// A file or folder of documents; may be repeated
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
+    /// Give every document in the corpus this tier, 1 to 4
+    #[arg(long, value_name = "TIER")]
+    corpus_tier: Option<Tier>,
+    /// Set aside sources older than this
+    #[arg(long, value_name = "YYYY[-MM-DD]")]
+    since: Option<PartialDate>,
+    /// academic, technical, current-affairs or mixed [default: by the question]
+    #[arg(long)]
+    profile: Option<Profile>,
+    /// Add hosts to the profile's allow list
+    #[arg(long, value_name = "HOST,...", value_delimiter = ',')]
+    domains: Vec<String>,
+    /// Add hosts to its block list
+    #[arg(long, value_name = "HOST,...", value_delimiter = ',')]
+    exclude: Vec<String>,
+    /// The independent Tier 1/2 origins that confirm a claim [default: 2]
+    #[arg(long, value_name = "N")]
+    min_corroboration: Option<NonZeroU32>,
+}
+
+impl SourceFlags {
+    /// Overrides what the flags name, and leaves the rest.
+    pub(crate) fn apply(&self, options: &mut Options, corpora: &mut Corpora) -> io::Result<()> {
+        options.since = self.since.or(options.since);
+        options.profile = self.profile.or(options.profile);
+        options.min_corroboration = self.min_corroboration.unwrap_or(options.min_corroboration);
+        for (given, list) in [
+            (&self.domains, &mut options.domains),
+            (&self.exclude, &mut options.exclude),
+        ] {
+            if !given.is_empty() {
+                list.clone_from(given);
+            }
+        }
+        corpora.tier = self.corpus_tier.or(corpora.tier);
+        if !self.corpus.is_empty() {
+            // A plan may be run, and a run resumed, from another folder.
+            corpora.paths = self
+                .corpus
+                .iter()
+                .map(path::absolute)
+                .collect::<io::Result<_>>()?;
+        }
+        Ok(())
+    }
+}
+
+impl RunFlags {
+    pub(crate) fn apply(&self, options: &mut Options, corpora: &mut Corpora) -> io::Result<()> {
+        options.length = self.length.unwrap_or(options.length);
+        options.language = self.lang.or(options.language);
+        self.sources.apply(options, corpora)
+    }
+}
+
+/// Exits as clap would, but says no more than the cause of a bad or missing value.
+pub(crate) fn refuse(error: &clap::Error) -> ! {
+    if !matches!(
+        error.kind(),
+        ErrorKind::ValueValidation | ErrorKind::InvalidValue | ErrorKind::MissingRequiredArgument
+    ) {
+        error.exit();
+    }
+    let message = error.to_string();
+    let cause: Vec<_> = message
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .map(str::trim)
+        .collect();
+    let _ = writeln!(io::stderr(), "{}", cause.join(" "));
+    std::process::exit(error.exit_code())
+}

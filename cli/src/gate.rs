@@ -1,0 +1,57 @@
+//! Asks the person at the terminal to approve, edit or cancel a plan.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use admiralty_artifacts::parse_plan;
+use admiralty_core::{Limits, read_text};
+use dialoguer::Editor;
+
+use crate::Result;
+use crate::console::Console;
+
+pub(crate) fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Whether the plan in `file` was approved. Edits are saved there as they are made, so that a
+/// mistake or a cancel loses none.
+pub(crate) fn ask(console: &Console, file: &Path, limits: &Limits) -> Result<bool> {
+    read_text(file)?.lines().for_each(|line| console.note(line));
+    loop {
+        console.note(&format!(
+            "The plan is in {}. [a]pprove, [e]dit or [c]ancel?",
+            file.display()
+        ));
+        let Some(answer) = io::stdin().lines().next().transpose()? else {
+            return Ok(false);
+        };
+        let is_approval = match answer.trim().to_lowercase().as_str() {
+            "a" | "approve" | "y" | "yes" => true,
+            "c" | "cancel" | "n" | "no" | "q" => return Ok(false),
+            "e" | "edit" => {
+                match Editor::default()
+                    .extension(".md")
+                    .require_save(false)
+                    .trim_newlines(false)
+                    .edit(&read_text(file)?)
+                {
+                    Ok(edited) => edited.map_or(Ok(()), |text| std::fs::write(file, text))?,
+                    Err(error) => console.note(&format!(
+                        "cannot start the editor that $VISUAL or $EDITOR names: {error}"
+                    )),
+                }
+                false
+            }
+            _ => continue,
+        };
+        match parse_plan(&read_text(file)?, limits) {
+            Err(error) => console.note(&format!("the plan cannot run: {error}")),
+            Ok(_) if is_approval => return Ok(true),
+            Ok(plan) => plan
+                .sub_questions
+                .iter()
+                .for_each(|part| console.note(&format!("  {}: {}", part.id, part.text))),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The commands other than a run.
+
+use std::io::{self, BufRead};
+use std::path::Path;
+
+use admiralty_core::{Corpora, MemoryBlobs};
+use admiralty_pipeline::Ports;
+use admiralty_setup::Setup;
+use admiralty_tasks::{self as tasks, ClaimLine, Inquiry, Item, PairLine, QueryLine, read_batch};
+use futures::{StreamExt, stream};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::console::Console;
+use crate::flags::{CheckFlags, SearchFlags, SourceFlags};
+use crate::{Exit, Result, show};
+
+/// One line is read and prepared while the models work on another.
+const LINES_AT_ONCE: usize = 3;
+
+pub(crate) async fn verify(
+    setup: &Setup,
+    console: &Console,
+    dir: &Path,
+    strict: bool,
+) -> Result<Exit> {
+    let found = match setup.existing_store()? {
+        Some(store) => tasks::verify(dir, &store).await?,
+        None => tasks::verify(dir, &MemoryBlobs::default()).await?,
+    };
+    console.result(&found, || show::verification(&found))?;
+    let gate_failed = found.gates.iter().any(|gate| gate.remedy().is_some());
+    Ok(if !found.passed() || (strict && gate_failed) {
+        Exit::CheckFailed
+    } else {
+        Exit::Done
+    })
+}
+
+pub(crate) async fn check(setup: &Setup, console: &Console, flags: CheckFlags) -> Result<Exit> {
+    let claims = inputs(
+        setup,
+        &flags.claim,
+        flags.claims.as_deref(),
+        |line: ClaimLine| line.claim,
+    )?;
+    let (inquiry, ports) = inquiry(setup, &flags.sources)?;
+    let mut results = stream::iter(&claims)
+        .map(|line| async { (line.id.clone(), inquiry.check(&line.fields).await) })
+        .buffered(LINES_AT_ONCE);
+    let mut all_sound = true;
+    while let Some((id, checked)) = results.next().await {
+        let item = Item::new(id, checked?);
+        all_sound &= !item.fields.admiralty_credibility.needs_verification();
+        console.warn(
+            ports
+                .caveats()
+                .into_iter()
+                .chain(item.fields.caveats.clone()),
+        );
+        console.result(&item, || show::checked(&item))?;
+    }
+    Ok(if flags.strict && !all_sound {
+        Exit::CheckFailed
+    } else {
+        Exit::Done
+    })
+}
+
+pub(crate) async fn search(setup: &Setup, console: &Console, flags: SearchFlags) -> Result<Exit> {
+    let queries = inputs(
+        setup,
+        &flags.query,
+        flags.queries.as_deref(),
+        |line: QueryLine| line.query,
+    )?;
+    let (inquiry, ports) = inquiry(setup, &flags.sources)?;
+    let mut results = stream::iter(&queries)
+        .map(|line| async { (line.id.clone(), inquiry.search(&line.fields).await) })
+        .buffered(LINES_AT_ONCE);
+    while let Some((id, found)) = results.next().await {
+        let item = Item::new(id, found?);
+        console.warn(
+            ports
+                .caveats()
+                .into_iter()
+                .chain(item.fields.caveats.clone()),
+        );
+        console.result(&item, || show::results(&item))?;
+    }
+    Ok(Exit::Done)
+}
+
+pub(crate) async fn judge(setup: &Setup, console: &Console, file: &Path) -> Result<Exit> {
+    let pairs = read_batch::<PairLine>(file, &setup.config().limits)?;
+    let judge = setup.judge();
+    let judged = |line| async {
+        let Item {
+            id,
+            fields: PairLine { claim, text, .. },
+            ..
+        } = line;
+        tasks::judge(&*judge, &claim, &text)
+            .await
+            .map(|judgement| Item::new(id, judgement))
+    };
+    let mut results = stream::iter(pairs).map(judged).buffered(LINES_AT_ONCE);
+    while let Some(item) = results.next().await.transpose()? {
+        console.warn(judge.caveats());
+        console.result(&item, || show::judgement(&item))?;
+    }
+    Ok(Exit::Done)
+}
+
+pub(crate) fn grade(setup: &Setup, console: &Console, urls: &[String]) -> Result<Exit> {
+    let registry = setup.registry()?;
+    let grade = |url: &str| match tasks::grade_url(&registry, url) {
+        Ok(graded) => console.result(&graded, || vec![format!("{url}  {}", graded.reason)]),
+        Err(error) => console.result(&json!({ "url": url, "error": error.to_string() }), || {
+            vec![format!("{url}  error: {error}")]
+        }),
+    };
+    for url in urls {
+        if url != "-" {
+            grade(url)?;
+            continue;
+        }
+        for line in admiralty_core::decode_text(io::stdin()).split(b'\n') {
+            let line = line?;
+            String::from_utf8_lossy(&line)
+                .split('\r')
+                .map(str::trim)
+                .filter(|url| !url.is_empty())
+                .try_for_each(grade)?;
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// The lines of `file`, or else `words` as one. All are checked before any is worked on.
+fn inputs<T: DeserializeOwned>(
+    setup: &Setup,
+    words: &[String],
+    file: Option<&Path>,
+    text: impl Fn(T) -> String,
+) -> Result<Vec<Item<String>>> {
+    let limits = &setup.config().limits;
+    let items = match file {
+        Some(file) => read_batch(file, limits)?
+            .into_iter()
+            .map(|line| Item::new(line.id, text(line.fields)))
+            .collect(),
+        None => vec![Item::new(None, words.join(" "))],
+    };
+    for item in &items {
+        limits
+            .check_question(&item.fields)
+            .map_err(|error| format!("{}{error}", show::id(item)))?;
+    }
+    Ok(items)
+}
+
+fn inquiry(setup: &Setup, flags: &SourceFlags) -> Result<(Inquiry, Ports)> {
+    let (mut options, mut corpora) = (setup.config().run.clone(), Corpora::default());
+    flags.apply(&mut options, &mut corpora)?;
+    let ports = setup.ports(&setup.store()?, &corpora)?;
+    Ok((
+        Inquiry::new(
+            ports.clone(),
+            options,
+            setup.config().limits,
+            chrono::Utc::now().date_naive(),
+        ),
+        ports,
+    ))
+}

@@ -1,0 +1,146 @@
+//! `run` and `resume`.
+
+use std::path::{Path, PathBuf};
+
+use admiralty_artifacts::{Artifact, OutputFolder, parse_plan, render_plan};
+use admiralty_core::{BlobStore, Corpora, RunId, RunStore, read_text};
+use admiralty_pipeline::{Approved, Engine, RunError};
+use admiralty_setup::Setup;
+use admiralty_store::Store;
+use serde_json::json;
+
+use crate::console::Console;
+use crate::flags::RunFlags;
+use crate::{Exit, Result, gate, show};
+
+pub(crate) async fn run(setup: &Setup, console: &Console, flags: RunFlags) -> Result<Exit> {
+    let folder = OutputFolder::new(&flags.out).force(flags.force);
+    folder.check()?;
+    let store = setup.store()?;
+    let (engine, approved) = if let Some(file) = &flags.plan {
+        approve(setup, &store, file, Some(&flags))?
+    } else {
+        let file = propose(setup, &store, &flags, &folder)?;
+        if !flags.yes && !gate::has_terminal() {
+            console.result(
+                &json!({ "status": "awaiting_approval", "plan": file }),
+                || show::how_to_run(&file, &flags),
+            )?;
+            return Ok(Exit::AwaitsApproval);
+        }
+        if !flags.yes && !gate::ask(console, &file, &setup.config().limits)? {
+            console.result(&json!({ "status": "cancelled", "plan": file }), || {
+                show::how_to_run(&file, &flags)
+            })?;
+            return Ok(Exit::AwaitsApproval);
+        }
+        approve(setup, &store, &file, None)?
+    };
+    let id = engine
+        .start(&store, approved, &flags.out, flags.force)
+        .await?;
+    finish(&engine, &store, console, id, &folder, flags.strict).await
+}
+
+pub(crate) async fn resume(
+    setup: &Setup,
+    console: &Console,
+    id: Option<RunId>,
+    strict: bool,
+) -> Result<Exit> {
+    let store = setup.store()?;
+    let id = id
+        .or(store.latest_unfinished().await?)
+        .ok_or("there is no interrupted run to resume")?;
+    let record = store.find(id).await?.ok_or(RunError::NoSuchRun(id))?;
+    let plan = (&store as &dyn BlobStore).load(record.plan).await?;
+    let engine = setup.engine(setup.ports(&store, &plan.corpora)?);
+    finish(
+        &engine,
+        &store,
+        console,
+        id,
+        &OutputFolder::new(record.out),
+        strict,
+    )
+    .await
+}
+
+/// Writes a plan for the question, and says where.
+fn propose(
+    setup: &Setup,
+    store: &Store,
+    flags: &RunFlags,
+    folder: &OutputFolder,
+) -> Result<PathBuf> {
+    let question = flags.question.join(" ");
+    setup.config().limits.check_question(&question)?;
+    let (mut options, mut corpora) = (setup.config().run.clone(), Corpora::default());
+    flags.apply(&mut options, &mut corpora)?;
+    let mut plan = setup
+        .engine(setup.ports(store, &corpora)?)
+        .plan(&question, &options)?;
+    plan.corpora = corpora;
+    plan.briefing.models = setup.expected_models(&question);
+    Ok(folder.write_plan(&render_plan(&plan))?)
+}
+
+/// Approves the plan in `file` as it stands, unless `flags` override a part of it.
+fn approve(
+    setup: &Setup,
+    store: &Store,
+    file: &Path,
+    flags: Option<&RunFlags>,
+) -> Result<(Engine, Approved)> {
+    let markdown =
+        read_text(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+    let written = parse_plan(&markdown, &setup.config().limits)
+        .map_err(|error| format!("{}: {error}", file.display()))?;
+    let mut plan = written.clone();
+    flags.map_or(Ok(()), |flags| {
+        flags.apply(&mut plan.options, &mut plan.corpora)
+    })?;
+    let engine = setup.engine(setup.ports(store, &plan.corpora)?);
+    let approved = if plan == written {
+        engine.approve_markdown(markdown)?
+    } else {
+        engine.approve(plan)?
+    };
+    Ok((engine, approved))
+}
+
+async fn finish(
+    engine: &Engine,
+    store: &Store,
+    console: &Console,
+    id: RunId,
+    folder: &OutputFolder,
+    strict: bool,
+) -> Result<Exit> {
+    let advice = format!("go on with: deep-research resume {id}");
+    let report = tokio::select! {
+        report = engine.finish(store, id) => report.map_err(|error| format!("{error}; {advice}"))?,
+        _ = tokio::signal::ctrl_c() => return Err(format!("interrupted; {advice}").into()),
+    };
+    console.clear();
+    let summary: Vec<_> = report.summary().iter().map(|claim| json!({ "claim_id": claim.id, "claim_text": claim.text, "label": claim.credibility.label() })).collect();
+    let outcome = json!({
+        "run_id": id,
+        "status": report.status(),
+        "summary": summary,
+        "gates": report.gates,
+        "metrics": report.metrics,
+        "report": folder.path(Artifact::Report),
+    });
+    console.result(&outcome, || show::report(&report, folder))?;
+    let falls_short = report.gates.iter().any(|gate| gate.remedy().is_some())
+        || report
+            .claims
+            .iter()
+            .any(|claim| report.counts(claim).support() == 0);
+    Ok(if strict && falls_short {
+        Exit::CheckFailed
+    } else {
+        Exit::Done
+    })
+}

@@ -1,0 +1,186 @@
+//! Results as lines for a person.
+
+use std::path::Path;
+
+use admiralty_artifacts::{Artifact, OutputFolder, Verification};
+use admiralty_core::{Report, Status};
+use admiralty_tasks::{CheckedClaim, Item, Judgement, SearchResults};
+
+use crate::flags::RunFlags;
+
+pub(crate) fn how_to_run(plan: &Path, flags: &RunFlags) -> Vec<String> {
+    let force = if flags.force { " --force" } else { "" };
+    vec![
+        format!(
+            "Nothing has been searched. Read or edit {}, then run it:",
+            plan.display()
+        ),
+        format!(
+            "  deep-research run --plan {} --out {}{force}",
+            quoted(plan),
+            quoted(&flags.out)
+        ),
+    ]
+}
+
+/// A path as one word for a shell.
+fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
+}
+
+pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
+    let mut lines = vec![report.plan.question.clone(), String::new()];
+    let caution = match report.status() {
+        Status::Contested => {
+            Some("The sources disagree on the main answer: see Contradictions in the report.")
+        }
+        Status::Unverified => Some(
+            "No Tier 1/2 source supports the main answer: see Needs Verification in the report.",
+        ),
+        Status::NothingFound => Some("The sources do not answer this question."),
+        _ => None,
+    };
+    lines.extend(caution.map(str::to_owned));
+    lines.extend(
+        report
+            .summary()
+            .iter()
+            .map(|claim| format!("- {} [{}]", claim.text, claim.credibility.label())),
+    );
+    let disputed = report
+        .claims
+        .iter()
+        .filter(|claim| !claim.contradicting.is_empty())
+        .count();
+    let failed: Vec<_> = report
+        .gates
+        .iter()
+        .filter(|gate| gate.remedy().is_some())
+        .map(|gate| gate.gate().to_string())
+        .collect();
+    lines.extend([
+        String::new(),
+        format!(
+            "Claims: {} ({disputed} disputed). Cited sources: {}.",
+            report.claims.len(),
+            report.cited().count()
+        ),
+        format!(
+            "Gates failed: {}.",
+            if failed.is_empty() {
+                "none".to_owned()
+            } else {
+                failed.join(", ")
+            }
+        ),
+        format!(
+            "Report: {}, with its plan, sources and evidence beside it.",
+            folder.path(Artifact::Report).display()
+        ),
+    ]);
+    lines
+}
+
+pub(crate) fn verification(found: &Verification) -> Vec<String> {
+    let mut lines: Vec<_> = found
+        .gates
+        .iter()
+        .map(|gate| format!("gate: {gate}"))
+        .collect();
+    lines.extend(
+        found
+            .skipped
+            .iter()
+            .map(|check| format!("skipped: {check}")),
+    );
+    lines.extend(found.faults.iter().map(|fault| format!("fault: {fault}")));
+    let Verification {
+        claims,
+        sources,
+        quotes,
+        ..
+    } = found;
+    let verdict = if found.passed() {
+        "Verified"
+    } else {
+        "Not verified"
+    };
+    lines.push(format!(
+        "{verdict}. Faults: {}. Checked {claims} claims, {sources} sources and {quotes} quotes.",
+        found.faults.len()
+    ));
+    lines
+}
+
+pub(crate) fn checked(item: &Item<CheckedClaim>) -> Vec<String> {
+    let claim = &item.fields;
+    let mut lines = vec![
+        format!("{}{}", id(item), claim.claim),
+        format!(
+            "  {} {}: {}",
+            claim.admiralty_credibility.number(),
+            claim.label,
+            claim.rule
+        ),
+    ];
+    for (side, citations) in [
+        ("for", &claim.supporting),
+        ("against", &claim.contradicting),
+    ] {
+        lines.extend(citations.iter().map(|cited| {
+            format!(
+                "  {side}: \"{}\" ({}, Tier {})",
+                cited.quote,
+                cited.url,
+                cited.domain_tier.number()
+            )
+        }));
+    }
+    lines
+}
+
+pub(crate) fn results(item: &Item<SearchResults>) -> Vec<String> {
+    let found = &item.fields;
+    let mut lines = vec![format!(
+        "{}{}{}",
+        id(item),
+        found.query,
+        if found.results.is_empty() {
+            " (nothing found)"
+        } else {
+            ""
+        }
+    )];
+    for (rank, result) in (1..).zip(&found.results) {
+        let title = result.title.as_deref().unwrap_or(&result.excerpt);
+        lines.extend([
+            format!("{rank:>3}. {title}"),
+            format!("     Tier {}, {}", result.domain_tier.number(), result.url),
+        ]);
+    }
+    lines
+}
+
+pub(crate) fn judgement(item: &Item<Judgement>) -> Vec<String> {
+    let mut lines = vec![format!(
+        "{}{} ({:.2})",
+        id(item),
+        item.fields.verdict,
+        item.fields.confidence
+    )];
+    lines.extend(
+        item.fields
+            .quotes
+            .iter()
+            .map(|quote| format!("  \"{quote}\"")),
+    );
+    lines
+}
+
+pub(crate) fn id<T>(item: &Item<T>) -> String {
+    item.id
+        .as_ref()
+        .map(|id| format!("{id}: "))
+        .unwrap_or_default()
+}

@@ -1,0 +1,152 @@
+use std::collections::BTreeSet;
+
+use admiralty_agents::{self as agents, Desk, Ports};
+use admiralty_artifacts::{parse_plan, render_plan};
+use admiralty_core::{Event, Limits, Options, Plan, Progress, Report};
+use chrono::{DateTime, Utc};
+use futures::Stream;
+
+use crate::driver::InProcess;
+use crate::{Driver, Run, RunError};
+
+/// Plans and runs research through a set of ports. Clones share the ports.
+#[derive(Debug, Clone)]
+pub struct Engine {
+    pub(crate) ports: Ports,
+    pub(crate) progress: Progress,
+    limits: Limits,
+    time: Option<DateTime<Utc>>,
+}
+
+/// A plan that someone has agreed to. Only this can run.
+#[derive(Debug, Clone)]
+pub struct Approved {
+    pub(crate) plan: Plan,
+    pub(crate) markdown: String,
+}
+
+impl Approved {
+    /// What will run.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+}
+
+impl Engine {
+    /// An engine with the default limits, that reports no progress.
+    pub fn new(ports: Ports) -> Self {
+        Self {
+            ports,
+            progress: Progress::default(),
+            limits: Limits::default(),
+            time: None,
+        }
+    }
+
+    /// Sets the sizes past which a question or a plan is refused.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Fixes the time, which otherwise is read from the clock when a run is planned and begun.
+    #[must_use]
+    pub fn with_time(self, time: DateTime<Utc>) -> Self {
+        Self {
+            time: Some(time),
+            ..self
+        }
+    }
+
+    /// Sends each run's events to `progress`.
+    #[must_use]
+    pub fn with_progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Sends each run's events to a stream, which ends when the engine and its clones are dropped.
+    pub fn with_events(self) -> (Self, impl Stream<Item = Event> + Send + Unpin + use<>) {
+        let (sender, events) = futures::channel::mpsc::unbounded();
+        // A watcher that has left does not stop the run.
+        (
+            self.with_progress(Progress::new(move |event| {
+                drop(sender.unbounded_send(event))
+            })),
+            events,
+        )
+    }
+
+    /// Plans and runs `question`. Calling it is the approval.
+    pub async fn research(&self, question: &str, options: &Options) -> Result<Report, RunError> {
+        self.run(self.approve(self.plan(question, options)?)?).await
+    }
+
+    /// Drafts a plan. Nothing is searched.
+    pub fn plan(&self, question: &str, options: &Options) -> Result<Plan, RunError> {
+        self.limits.check_question(question)?;
+        Ok(agents::plan(
+            question,
+            options,
+            &self.ports,
+            self.now().date_naive(),
+        )?)
+    }
+
+    /// Agrees to `plan`, if it can run.
+    pub fn approve(&self, plan: Plan) -> Result<Approved, RunError> {
+        plan.validate(&self.limits)?;
+        Desk::new(&self.ports, &plan, self.now().date_naive())?;
+        let mut names = BTreeSet::new();
+        if let Some(twin) = self
+            .ports
+            .retrievers
+            .iter()
+            .find(|retriever| !names.insert(retriever.name()))
+        {
+            return Err(RunError::SameName(twin.name().to_owned()));
+        }
+        Ok(Approved {
+            markdown: render_plan(&plan),
+            plan,
+        })
+    }
+
+    /// Agrees to a plan's Markdown, which is filed with the report exactly as given.
+    pub fn approve_markdown(&self, markdown: String) -> Result<Approved, RunError> {
+        let approved = self.approve(parse_plan(&markdown, &self.limits)?)?;
+        Ok(Approved {
+            markdown,
+            ..approved
+        })
+    }
+
+    /// Runs a plan on the caller's task, with no checkpoints.
+    pub async fn run(&self, approved: Approved) -> Result<Report, RunError> {
+        self.run_on(
+            &InProcess {
+                ports: &self.ports,
+                progress: &self.progress,
+                checkpoints: None,
+            },
+            approved,
+        )
+        .await
+    }
+
+    /// Runs a plan on a driver that shares this engine's blob store.
+    pub async fn run_on(
+        &self,
+        driver: &dyn Driver,
+        approved: Approved,
+    ) -> Result<Report, RunError> {
+        let run = Run::new(
+            self.ports.blobs.save(&approved.plan).await?,
+            self.now().date_naive(),
+        );
+        Ok(self.ports.blobs.load(driver.drive(run).await?).await?)
+    }
+
+    pub(crate) fn now(&self) -> DateTime<Utc> {
+        self.time.unwrap_or_else(Utc::now)
+    }
+}

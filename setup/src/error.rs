@@ -1,0 +1,39 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use admiralty_retrieval::CorpusError;
+use admiralty_store::StoreError;
+
+/// Why the ports could not be set up.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum SetupError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}: {cause}", path.display())]
+    Invalid { path: PathBuf, cause: String },
+    #[error("cannot find the home folder: set {0}")]
+    NoHome(&'static str),
+    #[error("there is nothing to search: give a file or a folder of documents with --corpus")]
+    NoSources,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Corpus(#[from] CorpusError),
+}
+
+/// Reads a user's file and parses it, naming the file in either error.
+pub(crate) fn parse_file<T, E: ToString>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, SetupError> {
+    let text = admiralty_core::read_text(path).map_err(|cause| SetupError::Unreadable {
+        path: path.to_owned(),
+        cause,
+    })?;
+    parse(&text).map_err(|cause| SetupError::Invalid {
+        path: path.to_owned(),
+        cause: cause.to_string(),
+    })
+}

@@ -1,0 +1,113 @@
+use std::sync::Arc;
+
+use admiralty_core::{Corpora, Event, ModelUse, Progress};
+use admiralty_evidence::{Hub, Judge, LocalModels, text};
+use admiralty_pipeline::{Engine, Ports};
+use admiralty_retrieval::Corpus;
+use admiralty_store::Store;
+use admiralty_tier_registry::Registry;
+
+use crate::error::parse_file;
+use crate::{Config, SetupError};
+
+/// Makes ports from a [`Config`]. All that it makes share one copy of each model, which is
+/// fetched and loaded when first used.
+#[derive(Clone)]
+pub struct Setup {
+    config: Config,
+    models: LocalModels,
+    progress: Progress,
+}
+
+impl Setup {
+    /// Downloads, and the engine's runs, are reported to `progress`.
+    pub fn new(config: Config, progress: Progress) -> Self {
+        let models = match &config.models.folder {
+            Some(folder) => LocalModels::from_folder(folder),
+            None => LocalModels::new(hub(&config, progress.clone())),
+        };
+        Self {
+            config,
+            models,
+            progress,
+        }
+    }
+
+    /// The settings in use.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Opens the store, and creates it if need be.
+    pub fn store(&self) -> Result<Store, SetupError> {
+        Ok(Store::open(&self.config.home)?)
+    }
+
+    /// Opens the store if there is one.
+    pub fn existing_store(&self) -> Result<Option<Store>, SetupError> {
+        Ok(Store::open_existing(&self.config.home)?)
+    }
+
+    /// The built-in registry with the user's entries and overlay.
+    pub fn registry(&self) -> Result<Registry, SetupError> {
+        let mut registry = Registry::builtin();
+        if let Some(path) = &self.config.registry.entries {
+            registry = parse_file(path, |text| registry.with_entries(text))?;
+        }
+        if let Some(path) = &self.config.registry.overlay {
+            registry = parse_file(path, |text| registry.with_overlay(text))?;
+        }
+        Ok(registry)
+    }
+
+    /// The local judge.
+    pub fn judge(&self) -> Arc<dyn Judge> {
+        self.models.judge()
+    }
+
+    /// The models that a run on `question` will use, with what must still be downloaded.
+    pub fn expected_models(&self, question: &str) -> Vec<ModelUse> {
+        self.models
+            .expected(text::language(question).unwrap_or_default())
+    }
+
+    /// Ports that search `corpora` and keep their blobs in `store`. It blocks while new files are indexed.
+    pub fn ports(&self, store: &Store, corpora: &Corpora) -> Result<Ports, SetupError> {
+        if corpora.paths.is_empty() {
+            return Err(SetupError::NoSources);
+        }
+        let mut ports = Ports::default();
+        ports.registry = self.registry()?;
+        let corpus = Corpus::open(corpora, store.index_folder(), &self.config.limits)?;
+        ports
+            .retrievers
+            .push(Arc::new(corpus.with_embedder(self.models.embedder())));
+        ports.judge = self.judge();
+        ports.reranker = self.models.reranker();
+        ports.blobs = Arc::new(store.clone());
+        Ok(ports)
+    }
+
+    /// An engine on `ports`, with the configured limits.
+    pub fn engine(&self, ports: Ports) -> Engine {
+        Engine::new(ports)
+            .with_limits(self.config.limits)
+            .with_progress(self.progress.clone())
+    }
+}
+
+fn hub(config: &Config, progress: Progress) -> Hub {
+    let hub = Hub::new(&config.models.cache)
+        .with_offline(config.offline)
+        .with_progress(move |download| {
+            progress.send(Event::Download {
+                model: download.model.name().to_owned(),
+                done: download.downloaded,
+                total: download.total,
+            });
+        });
+    match &config.models.endpoint {
+        Some(endpoint) => hub.with_endpoint(endpoint),
+        None => hub,
+    }
+}

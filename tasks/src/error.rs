@@ -1,0 +1,34 @@
+use std::io;
+use std::path::PathBuf;
+
+use admiralty_artifacts::ReadError;
+use admiralty_core::{Caveat, PlanError, PortError};
+use admiralty_retrieval::LineError;
+use admiralty_tier_registry::PatternError;
+
+/// Why a job could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum TaskError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}, line {line}: {cause}", path.display())]
+    BadLine {
+        path: PathBuf,
+        line: u64,
+        cause: LineError,
+    },
+    #[error("{} has no lines", .0.display())]
+    NoLines(PathBuf),
+    #[error("no source could be searched: {0}")]
+    SourcesDown(Caveat),
+    #[error(transparent)]
+    Question(#[from] PlanError),
+    #[error(transparent)]
+    Hosts(#[from] PatternError),
+    #[error(transparent)]
+    Artifacts(#[from] ReadError),
+    #[error(transparent)]
+    Port(#[from] PortError),
+}
