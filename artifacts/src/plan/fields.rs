@@ -5,7 +5,7 @@ use admiralty_gates::{Corroboration, Coverage, Groundedness, SourceQuality};
 
 use super::value::{
     read, read_list, read_number, read_optional, read_optional_number, read_optional_text,
-    read_text, read_threshold, write_list, write_optional, write_text,
+    read_text, read_threshold, write_auto, write_list, write_optional, write_text,
 };
 
 pub(super) struct Field<T> {
@@ -56,8 +56,8 @@ fn shown(value: impl ToString) -> String {
 
 pub(super) const OPTIONS: &[Field<Plan>] = &[
     single!("Length", options.length, shown, read),
-    single!("Language", options.language, write_optional, read_optional),
-    single!("Profile", options.profile, write_optional, read_optional),
+    single!("Language", options.language, write_auto, read_optional),
+    single!("Profile", options.profile, write_auto, read_optional),
     single!("Since", options.since, write_optional, read_optional),
     single!(
         "Min corroboration",
@@ -109,7 +109,7 @@ pub(super) const GATES: &[Field<Plan>] = &[
     single!(
         "Source count",
         options.thresholds.source_count,
-        write_optional,
+        write_auto,
         read_optional_number
     ),
 ];

@@ -274,9 +274,9 @@ fn set<T>(
     let name = name
         .trim_start_matches(|c: char| !c.is_alphabetic())
         .trim_end_matches(['*', ' ']);
-    let mut known = tables.iter().copied().flatten();
+    let known = tables.iter().copied().flatten();
     let Some(field) = known.clone().find(|field| key(field.name) == key(name)) else {
-        let names: Vec<_> = known.by_ref().map(|field| field.name).collect();
+        let names: Vec<_> = known.map(|field| field.name).collect();
         return Err(format!(
             "{name:?} is not a field here: use {}",
             names.join(", ")

@@ -9,8 +9,9 @@ const HOW_TO_EDIT: &str = "\
 > Change any line. Those that start with `>` only explain, and are not read back.";
 
 const ON_SUB_QUESTIONS: &str = "\
-> Add, delete, reorder or reword them. A new one needs only its `###` line.
-> One without a Query or a Focus uses its heading; where it has them, reword those too.";
+> These are what is searched. Add, delete, reorder or reword them.
+> A new one needs only its `###` line. Without a Query or a Focus it uses its heading;
+> where it has them, reword those too.";
 
 const ON_SOURCES: &str = "\
 > Allow and Block are the hosts to favour and never to cite; Domains and Exclude are your own.

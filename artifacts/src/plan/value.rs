@@ -9,13 +9,14 @@ use std::str::FromStr;
 use crate::text::{escape, flatten, json_without};
 
 const NONE: &str = "none";
+const AUTO: &str = "auto";
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;，、".contains(c)
 }
 
 fn is_unset(value: &str) -> bool {
-    ["", NONE, "auto"]
+    ["", NONE, AUTO]
         .iter()
         .any(|word| value.eq_ignore_ascii_case(word))
 }
@@ -73,6 +74,11 @@ pub(super) fn write_optional(value: Option<impl ToString>) -> String {
     value.map_or_else(|| NONE.to_owned(), |value| value.to_string())
 }
 
+/// Writes a value that the run chooses when it is unset.
+pub(super) fn write_auto(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| AUTO.to_owned(), |value| value.to_string())
+}
+
 pub(super) fn read_optional<T: FromStr<Err: Display>>(value: &str) -> Result<Option<T>, String> {
     (!is_unset(value)).then(|| read(value)).transpose()
 }
@@ -85,7 +91,7 @@ pub(super) fn read<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
 
 /// Reads a whole number whose type allows `least` and more.
 pub(super) fn read_number<T: FromStr>(value: &str, least: u8) -> Result<T, String> {
-    value
+    read_text(value)?
         .parse()
         .map_err(|_| format!("{value:?} is not a whole number of {least} or more"))
 }
@@ -98,11 +104,11 @@ pub(super) fn read_optional_number(value: &str) -> Result<Option<usize>, String>
 
 /// Reads `0.95` or `95%`.
 pub(super) fn read_threshold(value: &str) -> Result<admiralty_gates::Threshold, String> {
+    let value = read_text(value)?;
     // An exponent moves the point without the rounding that a division would add.
-    let decimal = value.strip_suffix('%').map_or_else(
-        || value.to_owned(),
-        |percent| format!("{}e-2", percent.trim()),
-    );
+    let decimal = value
+        .strip_suffix('%')
+        .map_or_else(|| value.clone(), |percent| format!("{}e-2", percent.trim()));
     let share = decimal
         .parse()
         .map_err(|_| format!("{value:?} is not a share such as 0.95 or 95%"))?;

@@ -11,8 +11,10 @@ use crate::text::{escape, joined, shorten};
 /// A sub-question that found something.
 pub(super) struct Topic<'a> {
     pub(super) id: SubQuestionId,
-    /// Not yet escaped.
+    /// As text, for the evidence.
     pub(super) heading: String,
+    /// The same as Markdown.
+    pub(super) markdown: String,
     claims: Vec<&'a Claim>,
 }
 
@@ -36,9 +38,11 @@ impl<'a> Topic<'a> {
                 .filter(|claim| claim.sub_question == id)
                 .collect();
             if !claims.is_empty() && topics.iter().all(|topic| topic.id != id) {
+                let number = topics.len() + 1;
                 topics.push(Self {
                     id,
-                    heading: format!("{}. {text}", topics.len() + 1),
+                    heading: format!("{number}. {text}"),
+                    markdown: format!("{number}. {}", escape(&text)),
                     claims,
                 });
             }
@@ -118,7 +122,7 @@ impl Page<'_> {
         topics
             .flat_map(|topic| {
                 [
-                    format!("### {}", escape(&topic.heading)),
+                    format!("### {}", topic.markdown),
                     bullets(topic.weak().map(entry)),
                 ]
             })

@@ -97,7 +97,7 @@ impl Page<'_> {
         for topic in &self.topics {
             blocks.extend(self.section(
                 Section::Findings(topic.id),
-                &escape(&topic.heading),
+                &topic.markdown,
                 self.findings(topic),
             ));
         }
