@@ -126,6 +126,8 @@ impl OutputFolder {
     }
 
     /// Whether the finished run in the folder is this very report.
+    ///
+    /// If so, [`publish`](Self::publish) needs no force, and only clears away what a crash left.
     pub fn holds(&self, report: &Report) -> bool {
         files_of(&Rendered::new(report))
             .iter()

@@ -10,5 +10,7 @@ mod folder;
 mod plan;
 mod report;
 mod sample;
+mod skill;
+mod tamper;
 mod text;
 mod verify;

@@ -5,65 +5,13 @@ use admiralty_artifacts::FaultKind::{
     self, Count, Edited, Footnote, Gate, Grade, Independence, Malformed, Quote, Routing, Sentence,
     Snapshot, UnknownSource,
 };
-use admiralty_artifacts::{Artifact, Filed, Format, ReadError, Skipped, Verification};
-use admiralty_core::{Credibility, Report, SourceId, Tier};
+use admiralty_artifacts::{Artifact, Filed, Format, ReadError};
+use admiralty_core::{Credibility, SourceId, Tier};
 use admiralty_gates::Status;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::sample::{LENGTH, OPENED, RUMOUR, SIX_LANES, Sample};
-
-fn rewrite(dir: &Path, file: Artifact, change: impl Fn(String) -> String) {
-    let path = dir.join(file.file_name());
-    let before = fs::read_to_string(&path).unwrap();
-    assert_ne!(change(before.clone()), before);
-    fs::write(path, change(before)).unwrap();
-}
-
-fn in_report(dir: &Path, from: &str, to: &str) {
-    rewrite(dir, Artifact::Report, |text| text.replacen(from, to, 1));
-}
-
-fn in_json(dir: &Path, file: Artifact, change: impl Fn(&mut Vec<Value>)) {
-    rewrite(dir, file, |text| {
-        let mut records = serde_json::from_str(&text).unwrap();
-        change(&mut records);
-        json!(records).to_string()
-    });
-}
-
-/// Takes the first line that holds `text` out of the report, and returns it.
-fn cut_line(dir: &Path, text: &str) -> String {
-    let report = fs::read_to_string(dir.join("research-report.md")).unwrap();
-    let line = report.lines().find(|line| line.contains(text)).unwrap();
-    in_report(dir, line, "");
-    line.to_owned()
-}
-
-fn tampered(change: impl Fn(&Path)) -> Verification {
-    let sample = Sample::new();
-    let dir = sample.publish();
-    change(dir.path());
-    sample.verify(&dir)
-}
-
-/// A run that was wrong when it was published, so that no digest gives it away.
-fn forged(change: impl Fn(&mut Report)) -> Verification {
-    let mut sample = Sample::new();
-    change(&mut sample.report);
-    sample.verify(sample.publish())
-}
-
-#[track_caller]
-fn assert_fault(found: &Verification, kind: FaultKind, file: Artifact) {
-    assert!(
-        found
-            .faults
-            .iter()
-            .any(|fault| (fault.kind, fault.file) == (kind, file)),
-        "{:#?}",
-        found.faults
-    );
-}
+use crate::tamper::{assert_fault, cut_line, forged, in_json, in_report, rewrite, tampered};
 
 #[test]
 fn an_honest_run_passes_though_gates_failed() {
@@ -395,74 +343,4 @@ fn a_newer_format_and_a_folder_without_a_run_are_refused() {
             Err(ReadError::NoRun(_))
         ));
     }
-}
-
-#[test]
-#[ignore = "needs the shared data"]
-fn the_skills_run_passes_until_it_is_tampered_with() {
-    let verify = |change: &dyn Fn(&Path)| {
-        let dir = tempfile::tempdir().unwrap();
-        for file in Artifact::ALL {
-            let original = format!(
-                "{}/../../shared/data/skill-run/{file}",
-                env!("CARGO_MANIFEST_DIR")
-            );
-            fs::write(
-                dir.path().join(file.file_name()),
-                fs::read(original).unwrap(),
-            )
-            .unwrap();
-        }
-        change(dir.path());
-        Filed::read(&dir).unwrap().verify(|_| None)
-    };
-    let found = verify(&|_| {});
-    assert_eq!(
-        (&found.faults[..], found.format, found.sources, found.claims),
-        (&[][..], Format::Skill, 16, 15)
-    );
-    assert!(
-        found.skipped.contains(&Skipped::Quotes) && found.skipped.contains(&Skipped::Sentences)
-    );
-    assert_eq!(
-        found
-            .gates
-            .iter()
-            .map(|gate| gate.status())
-            .collect::<Vec<_>>(),
-        [Status::Passed; 6]
-    );
-
-    let claim = |at: usize, field: &str, value: Value| {
-        verify(&|dir| {
-            in_json(dir, Artifact::Evidence, |all| {
-                all[at][field] = value.clone()
-            })
-        })
-    };
-    assert_fault(
-        &claim(12, "admiralty_credibility", json!(1)),
-        Grade,
-        Artifact::Evidence,
-    );
-    assert_fault(
-        &claim(12, "independent_tier12_count", json!(2)),
-        Count,
-        Artifact::Evidence,
-    );
-    assert_fault(
-        &claim(14, "section", json!("Executive summary")),
-        Routing,
-        Artifact::Evidence,
-    );
-    assert_fault(
-        &verify(&|dir| in_json(dir, Artifact::Sources, |all| drop(all.remove(10)))),
-        UnknownSource,
-        Artifact::Report,
-    );
-    assert_fault(
-        &verify(&|dir| drop(cut_line(dir, "[^3]: "))),
-        Footnote,
-        Artifact::Report,
-    );
 }
