@@ -5,13 +5,15 @@
 
 use std::error::Error;
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use admiralty_tier_registry::Registry;
 use url::Url;
 
 const MAX_RATIO: f64 = 5.0;
 const EXTRA_ENTRIES: usize = 100_000;
+const BATCH: usize = 32;
+const ROUNDS: usize = 200;
 const SAMPLE: &str = "\
 https://www.nature.com/articles/s41586-021-03819-2
 https://arxiv.org/abs/1706.03762
@@ -47,12 +49,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let huge = builtin.clone().with_entries(&entries)?;
 
     for (name, registry) in [("built-in", builtin), ("with 100,000 more entries", huge)] {
-        // The best of many short alternating rounds leaves out other work on the machine.
-        let (mut parse, mut grade) = (f64::MAX, f64::MAX);
-        for _ in 0..200 {
-            parse = parse.min(nanoseconds_each(&urls, Url::parse));
-            grade = grade.min(nanoseconds_each(&urls, |url| registry.grade(url)));
-        }
+        let parse = nanoseconds_each(&urls, Url::parse);
+        let grade = nanoseconds_each(&urls, |url| registry.grade(url));
         let ratio = grade / parse;
         println!("{name}: grade {grade:.0} ns, Url::parse {parse:.0} ns, ratio {ratio:.1}");
         if ratio > MAX_RATIO {
@@ -62,11 +60,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Takes each small batch's best time, which leaves out other work on the machine.
 fn nanoseconds_each<T>(urls: &[&str], work: impl Fn(&str) -> T) -> f64 {
-    let calls = urls.len().max(1_000);
-    let start = Instant::now();
-    for url in urls.iter().cycle().take(calls) {
-        black_box(work(black_box(url)));
+    let mut best = vec![Duration::MAX; urls.len().div_ceil(BATCH)];
+    for _ in 0..ROUNDS {
+        for (batch, best) in urls.chunks(BATCH).zip(&mut best) {
+            let start = Instant::now();
+            for url in batch {
+                black_box(work(black_box(url)));
+            }
+            *best = start.elapsed().min(*best);
+        }
     }
-    start.elapsed().as_secs_f64() * 1e9 / calls as f64
+    best.iter().sum::<Duration>().as_secs_f64() * 1e9 / urls.len() as f64
 }

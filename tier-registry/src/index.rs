@@ -1,6 +1,6 @@
 //! Finds the most specific pattern for a URL, in time that does not depend on how many there are.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::{CanonicalUrl, PatternError, host};
 
@@ -47,19 +47,19 @@ pub(crate) struct Match<'a, T> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Index<T> {
-    hosts: HashMap<Box<str>, Node<T>>,
+    hosts: FxHashMap<Box<str>, Node<T>>,
 }
 
 #[derive(Clone, Debug)]
 struct Node<T> {
     value: Option<T>,
-    children: HashMap<Box<str>, Node<T>>,
+    children: FxHashMap<Box<str>, Node<T>>,
 }
 
 impl<T> Default for Index<T> {
     fn default() -> Self {
         Self {
-            hosts: HashMap::new(),
+            hosts: FxHashMap::default(),
         }
     }
 }
@@ -68,7 +68,7 @@ impl<T> Default for Node<T> {
     fn default() -> Self {
         Self {
             value: None,
-            children: HashMap::new(),
+            children: FxHashMap::default(),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Hosts that are made to be mistaken for others.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use unicode_security::{MixedScript, skeleton};
 
 use crate::host;
@@ -11,7 +10,7 @@ const MIN_NAME_FOR_LETTER_SWAPS: usize = 6;
 
 /// The listed hosts, by their outline.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Originals(HashMap<String, Box<str>>);
+pub(crate) struct Originals(FxHashMap<String, Box<str>>);
 
 impl Originals {
     pub(crate) fn insert(&mut self, host: &str) {
@@ -41,21 +40,27 @@ impl Originals {
             return None;
         }
         // Stop before the public suffix: `nature.com.br` is somebody's honest name.
-        let front = host.strip_suffix(psl::suffix_str(host)?)?;
-        let mut heads = front
-            .match_indices('.')
-            .skip(1)
-            .map(|(dot, _)| &front[..dot]);
-        heads.find_map(|head| self.named_in(head))
+        let front = host
+            .strip_suffix(psl::suffix_str(host)?)?
+            .strip_suffix('.')?;
+        let outline = outline(front);
+        let mut heads = std::iter::successors(Some(outline.as_str()), |head| {
+            Some(head.rsplit_once('.')?.0)
+        });
+        heads.find_map(|head| self.ending(head))
     }
 
     /// The listed host that `text` ends in.
     pub(crate) fn named_in(&self, text: &str) -> Option<&str> {
+        self.ending(&outline(text))
+    }
+
+    fn ending(&self, outline: &str) -> Option<&str> {
         // `web.dev.example.com` is a staging server.
-        if text.ends_with(".dev") {
+        if outline.ends_with(".dev") {
             return None;
         }
-        host::suffixes(&outline(text))
+        host::suffixes(outline)
             .find_map(|suffix| self.0.get(suffix))
             .map(AsRef::as_ref)
     }

@@ -9,13 +9,7 @@ const MAX_HOST_LEN: usize = 253;
 
 pub(super) fn tidy(url: &Url) -> Result<CanonicalUrl, UrlError> {
     let host = url.host_str().unwrap_or_default().trim_end_matches('.');
-    let is_name = |b: u8| b.is_ascii_alphanumeric() || b == b'-' || b == b'_';
-    let is_valid = host.starts_with('[')
-        || host
-            .as_bytes()
-            .split(|&b| b == b'.')
-            .all(|label| !label.is_empty() && label.iter().copied().all(is_name));
-    if !is_valid || host.len() > MAX_HOST_LEN {
+    if !(host.starts_with('[') || is_host_name(host)) {
         return Err(UrlError::Malformed("invalid host name".to_owned()));
     }
 
@@ -56,6 +50,17 @@ pub(super) fn tidy(url: &Url) -> Result<CanonicalUrl, UrlError> {
     })
 }
 
+/// The URL standard also allows commas, quotes and empty labels, which are only ever typos.
+fn is_host_name(host: &str) -> bool {
+    let mut previous = b'.';
+    let is_well_formed = host.bytes().all(|b| {
+        let is_separator = b == b'.' && previous != b'.';
+        previous = b;
+        b.is_ascii_alphanumeric() || b == b'-' || b == b'_' || is_separator
+    });
+    is_well_formed && (1..=MAX_HOST_LEN).contains(&host.len())
+}
+
 /// Drops `www.`, `m.` and the like, but never the name itself, as in `amp.dev` or `m.github.io`.
 fn without_device_labels(mut host: &str) -> &str {
     while let Some((label, rest)) = host.split_once('.') {
@@ -84,13 +89,10 @@ fn push_path(out: &mut String, path: &str) {
 }
 
 fn push_query(out: &mut String, query: &str) {
-    let mut pairs: Vec<String> = query
+    let mut escaped = String::with_capacity(query.len());
+    push_escaped(&mut escaped, query);
+    let mut pairs: Vec<&str> = escaped
         .split('&')
-        .map(|pair| {
-            let mut escaped = String::with_capacity(pair.len());
-            push_escaped(&mut escaped, pair);
-            escaped
-        })
         .filter(|pair| !pair.is_empty() && !is_tracking(pair))
         .collect();
     // Stable, because the order of one key's values can matter.
