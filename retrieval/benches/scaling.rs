@@ -74,11 +74,11 @@ fn measure(documents: usize) -> Result<(f64, f64), Box<dyn Error>> {
         let telling = words(number * documents / QUERIES).filter(|&rank| rank > STOP_WORDS);
         Query::new(spelled(telling.take(QUERY_WORDS)), 10)
     }));
-    let all = best_of_three(|_| {
-        Ok(queries
-            .iter()
-            .try_for_each(|query| runtime.block_on(corpus.search(query)).map(drop))?)
-    })?;
+    // Each is timed alone, since a short timing is seldom spoiled three times by other processes.
+    let mut all = 0.0;
+    for query in &queries {
+        all += best_of_three(|_| Ok(runtime.block_on(corpus.search(query)).map(drop)?))?;
+    }
     let query = all / QUERIES as f64;
     println!(
         "{documents:>9} documents: index {indexing:>7.0} ms, reopen {reopening:.1} ms, query {query:.3} ms"

@@ -70,12 +70,16 @@ pub(super) fn refresh(
 
     let words = folder.join("words");
     let (index, reader, mut manifest) = open(&words).or_else(|_| create(&words))?;
-    let stale = Vec::from_iter(manifest.files.iter().filter_map(|(name, entry)| {
-        (!files
+    let is_current = |name: &str, entry: &Entry| {
+        files
             .get(name)
-            .is_some_and(|file| manifest.is_current(entry, file, rules)))
-        .then(|| name.clone())
-    }));
+            .is_some_and(|file| manifest.is_current(entry, file, rules))
+    };
+    let stale = manifest
+        .files
+        .iter()
+        .filter(|(name, entry)| !is_current(name, entry));
+    let stale = Vec::from_iter(stale.map(|(name, _)| name.clone()));
     let stale = Vec::from_iter(stale.iter().filter_map(|name| manifest.files.remove(name)));
     let kept = manifest.files.values().map(|entry| entry.documents).sum();
     let room = most_documents
