@@ -5,8 +5,8 @@ import sys
 import time
 from typing import TypedDict
 
-import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+import torch  # type: ignore[import-not-found, unused-ignore]
+import transformers  # type: ignore[import-not-found, unused-ignore]
 
 Pair = tuple[str, str]
 
@@ -31,8 +31,13 @@ def run(request: Request) -> Run | None:
         return None
     torch.set_num_threads(request["threads"])
     folder, pairs, size = request["folder"], request["pairs"], request["batch_size"]
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=dtype)
+    # AutoTokenizer would not keep the normalizer that tokenizer.json prescribes.
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_file=f"{folder}/tokenizer.json", pad_token="[PAD]"
+    )
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        folder, dtype=dtype
+    )
 
     def classify(batch: list[Pair]) -> list[list[float]]:
         inputs = tokenizer(

@@ -96,10 +96,10 @@ impl Product<'_> {
         let mut sums = [[ops.zero(); VECTORS]; ROWS];
         for step in 0..depth {
             let columns = ops.load_many::<VECTORS>(&right.values[step * right.stride..][..STRIP]);
-            for row in 0..ROWS {
-                let factor = ops.splat(left[row][step]);
-                for vector in 0..VECTORS {
-                    sums[row][vector] = ops.mul_add(factor, columns[vector], sums[row][vector]);
+            for (sums, row) in sums.iter_mut().zip(left) {
+                let factor = ops.splat(row[step]);
+                for (sum, column) in sums.iter_mut().zip(columns) {
+                    *sum = ops.mul_add(factor, column, *sum);
                 }
             }
         }
