@@ -30,4 +30,7 @@ pub use {
     admiralty_inference::{Hub, Model, Progress as DownloadProgress},
     local::LocalModels,
 };
+#[cfg(feature = "local-models")]
+#[doc(hidden)]
+pub use local::fitting;
 pub use rerank::{LexicalReranker, Reranker};

@@ -22,6 +22,31 @@ static CHINESE_NOT_ASSERTING: WordList =
     WordList::new("传闻 传言 谣言 据传 网传 谣传 否认 辟谣 如果 假如 假设 是否 希望 旨在 声称 猜测 并非 没有证据");
 static CHINESE_RETRACTING: WordList = WordList::new("不实 谣言 不属实 假消息 系误读");
 
+/// Phrases that make a whole sentence an aim, a supposition or hearsay.
+#[cfg(feature = "local-models")]
+const NON_ASSERTIONS: &str = "whether|hypothesized|hypothesised|hypothesize|hypothesise|the hypothesis that|aim to|aims to|aimed to|\
+    sought to|hope to|hopes to|hoped to|hoping to|the claim|claims that|claimed that|denied that|denies that";
+#[cfg(feature = "local-models")]
+static CHINESE_NON_ASSERTIONS: WordList = WordList::new("传闻 传言 谣言 据传 网传 谣传 是否");
+
+/// Whether a sentence only asks, supposes or passes on hearsay, where `claim` does not.
+#[cfg(feature = "local-models")]
+pub(crate) fn is_mere_mention(sentence: &str, claim: &str) -> bool {
+    let has_cue = |text: &str| {
+        let words: Vec<_> = tokens(text).into_iter().map(|token| token.folded).collect();
+        let spaced = format!(" {} ", words.join(" "));
+        is_question(text)
+            || words.iter().any(|word| HEARSAY.has(word))
+            || NON_ASSERTIONS.split('|').any(|phrase| spaced.contains(&format!(" {phrase} ")))
+            || CHINESE_NON_ASSERTIONS.occurs_in(text)
+    };
+    has_cue(sentence) && !has_cue(claim)
+}
+
+fn is_question(text: &str) -> bool {
+    text.trim_end_matches(['"', '”', '’', ')']).ends_with(['?', '？'])
+}
+
 /// Whether a sentence asserts the words that stand between `before` and `after`, and does not
 /// report them as a rumour, an aim, a question or something denied.
 pub(super) fn asserts(before: &str, after: &str) -> bool {
@@ -29,8 +54,7 @@ pub(super) fn asserts(before: &str, after: &str) -> bool {
     let clause = before.rsplit([',', ';', '，', '；', '—']).next().unwrap_or_default();
     let clause = [" but ", " and ", "但"].iter().fold(clause, |clause, joint| clause.rsplit(joint).next().unwrap_or_default());
     let last_clause = before.trim_end().trim_end_matches(['，', '：']).rsplit(['，', '；']).next().unwrap_or_default();
-    let is_question = after.trim_end_matches(['"', '”', '’', ')']).ends_with(['?', '？']);
-    !(is_question
+    !(is_question(after)
         || has(before, &HEARSAY)
         || has(clause, &NOT_ASSERTING)
         || Facts::of(clause).is_negated()

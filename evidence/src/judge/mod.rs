@@ -8,7 +8,7 @@ use async_trait::async_trait;
 
 pub use verbatim::VerbatimJudge;
 #[cfg(feature = "local-models")]
-pub(crate) use verbatim::word_for_word;
+pub(crate) use {assertion::is_mere_mention, verbatim::word_for_word};
 
 /// The fewest characters in a quote, not counting spaces.
 const MIN_QUOTE_CHARS: usize = 6;

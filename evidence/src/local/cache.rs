@@ -38,6 +38,10 @@ impl Cache {
         Ok(outputs)
     }
 
+    pub(super) fn entries(&self) -> Vec<(ContentHash, Vec<f32>)> {
+        self.halves.lock().unwrap_or_else(PoisonError::into_inner).iter().rev().flat_map(HashMap::clone).collect()
+    }
+
     fn get(&self, key: ContentHash) -> Option<Vec<f32>> {
         let found = self.halves.lock().unwrap_or_else(PoisonError::into_inner).iter().find_map(|half| half.get(&key).cloned())?;
         self.put(key, found.clone());

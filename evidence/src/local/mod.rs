@@ -1,11 +1,13 @@
 //! The judge, reranker and embedder that run on this machine's CPU.
 
 mod cache;
+pub mod fitting;
 mod judge;
 mod reading;
 mod scoring;
 mod shelf;
 mod shortlist;
+mod specifics;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,6 +1,198 @@
-pub(super) struct Reading {
-    pub(super) wide: [f32; 3],
-    pub(super) relevance: f32,
-    pub(super) coverage: f32,
-    pub(super) lacks_fact: bool,
+//! Finds what a passage says on a claim, and has the models read it.
+
+use std::ops::Range;
+
+use admiralty_core::{PortError, Stance, blocking};
+
+use super::scoring::Signals;
+use super::shelf::{Models, Shelf};
+use super::shortlist::Shortlist;
+use super::specifics::{Missing, shares_anchors};
+use crate::index::distinct_terms;
+use crate::judge::{is_mere_mention, word_for_word};
+use crate::text::copies::{Change, change};
+use crate::text::{Facts, is_english, language};
+use crate::{Passage, Verdict};
+
+/// Below this logit from the reranker, a passage is on another subject and the judge model is spared.
+const LEAST_RELEVANCE: f32 = -6.0;
+/// The like floor for the cosine of a claim and a sentence in another language.
+const LEAST_SIMILARITY: f32 = 0.35;
+/// How many sentences of a text in another language are embedded.
+const MAX_EMBEDDED: usize = 96;
+const MAX_TITLE_CHARS: usize = 200;
+const NEAR_COPY_CONFIDENCE: f32 = 0.95;
+
+/// How far the reading of a passage got.
+#[derive(Debug, Clone)]
+pub enum Reading {
+    /// A rule gave the verdict.
+    Settled(Verdict),
+    /// The models read it, and their signals remain to be weighed.
+    Open {
+        /// What they found.
+        signals: Signals,
+        /// The sentences that they read, the best first.
+        quotes: Vec<Range<usize>>,
+    },
+}
+
+/// Which models can compare a claim with a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Languages {
+    English,
+    SameOther,
+    Different,
+}
+
+/// All that is known before any model runs.
+enum Preview {
+    Settled(Verdict),
+    Open(Shortlist, Languages),
+}
+
+pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> Result<Reading, PortError> {
+    let neutral = |confidence| Ok(Reading::Settled(Verdict::neutral(confidence)));
+    let text = passage.text;
+    let owned = (claim.to_owned(), text.to_owned());
+    let (mut list, languages) = match blocking(move || Ok(preview(&owned.0, &owned.1))).await? {
+        Preview::Settled(verdict) => return Ok(Reading::Settled(verdict)),
+        Preview::Open(list, languages) => (list, languages),
+    };
+    let models = Models::for_english(languages == Languages::English);
+    if !shelf.has(models.judge).await {
+        return neutral(0.0);
+    }
+    if languages == Languages::Different && !match_by_meaning(shelf, claim, text, &mut list).await {
+        return neutral(0.0);
+    }
+    let candidates = list.candidates();
+    let pairs: Vec<_> = candidates.iter().map(|&index| (claim, list.words(text, index))).collect();
+    let logits = shelf.classify(models.reranker, &pairs).await?;
+    for (place, &index) in candidates.iter().enumerate() {
+        let sentence = &mut list.sentences[index];
+        // Without the reranker, shared wording is spread over the range of its logits.
+        sentence.relevance = Some(logits.as_ref().map_or(16.0 * sentence.overlap - 8.0, |logits| logits[place][0]));
+    }
+    let relevance = list.sentences.iter().filter_map(|sentence| sentence.relevance).fold(f32::MIN, f32::max);
+    let window = list.window(text);
+    let Some(&key) = window.first().filter(|_| relevance >= LEAST_RELEVANCE) else {
+        return neutral(1.0);
+    };
+    let premise = premise(claim, passage, &list, &window);
+    let Some(logits) = shelf.classify(models.judge, &[(&premise, claim)]).await? else {
+        return neutral(0.0);
+    };
+
+    let (facts, sentence) = (Facts::of(claim), list.words(text, key));
+    let mut in_window = Missing::new(&facts, &Facts::of(&premise));
+    let mut on_page = Missing::new(&facts, &page_facts(passage, &in_window).await?);
+    let mut coverage = list.coverage(&window);
+    if languages == Languages::Different {
+        in_window.forget_names();
+        on_page.forget_names();
+        coverage = list.sentences[key].overlap;
+    }
+    let change = change(claim, sentence);
+    let signals = Signals {
+        entailment: [logits[0][0], logits[0][1], logits[0][2]],
+        relevance,
+        coverage,
+        lacks_number: in_window.has_amount() || (in_window.has_date() && on_page.has_date()),
+        lacks_name: in_window.has_name() && on_page.has_name(),
+        is_other_subject: change == Some(Change::Subject) || in_window.shows_another_subject(claim, sentence),
+    };
+    let quotes = window.iter().map(|&index| list.sentences[index].range.clone()).collect();
+    Ok(Reading::Open { signals, quotes })
+}
+
+fn preview(claim: &str, text: &str) -> Preview {
+    if let Some(verdict) = word_for_word(claim, text) {
+        return Preview::Settled(verdict);
+    }
+    let mut list = Shortlist::new(claim, text);
+    list.set_aside(|range| is_mere_mention(&text[range.clone()], claim) || is_snippet_date(text, range));
+    let candidates = list.candidates();
+    if let Some(copy) = changed_copy(claim, text, &list, &candidates) {
+        return Preview::Settled(Verdict::new(Stance::Contradicts, NEAR_COPY_CONFIDENCE, text, [copy]));
+    }
+    let closest: Vec<_> = candidates.iter().map(|&index| list.words(text, index)).collect();
+    let closest = closest.join(" ");
+    let is_english_text = is_english(&closest);
+    // A claim whose words an English text shares is English, whatever it looks like.
+    let is_english_claim = is_english(claim) || (is_english_text && list.coverage(&candidates) > 0.7);
+    let languages = match (is_english_claim, is_english_text) {
+        (true, true) => Languages::English,
+        (false, false) if language(claim) == language(&closest) => Languages::SameOther,
+        _ => Languages::Different,
+    };
+    let is_worth_reading = if languages == Languages::Different {
+        let facts = Facts::of(claim);
+        for sentence in &mut list.sentences {
+            sentence.overlap += f32::from(u8::from(shares_anchors(&facts, &text[sentence.range.clone()])));
+        }
+        !list.sentences.is_empty() && (!is_english_claim || list.sentences.iter().any(|sentence| sentence.overlap >= 1.0))
+    } else {
+        list.coverage(&candidates) > 0.0
+    };
+    if is_worth_reading { Preview::Open(list, languages) } else { Preview::Settled(Verdict::neutral(1.0)) }
+}
+
+/// Search engines put the page's date before a snippet, where it would pass for the date of what the snippet tells.
+fn is_snippet_date(text: &str, sentence: Range<usize>) -> bool {
+    sentence.start == 0 && text[sentence.end..].trim_start().starts_with(['.', '…', '·'])
+        && Facts::of(&text[sentence.clone()]).dates().first().is_some_and(|date| date.range() == sentence)
+}
+
+/// The sentence that repeats the claim with one fact changed, unless another may bear the claim out, as a row of a table can.
+fn changed_copy(claim: &str, text: &str, list: &Shortlist, candidates: &[usize]) -> Option<Range<usize>> {
+    let &copy = candidates.iter().find(|&&index| change(claim, list.words(text, index)) == Some(Change::Fact))?;
+    let ours = Facts::of(claim);
+    let has_the_facts = |index: usize| {
+        let theirs = Facts::of(list.words(text, index));
+        let adds = ours.adds_figure_to(&theirs) || ours.adds_date_to(&theirs) || ours.adds_name_to(&theirs);
+        !adds && ours.is_negated() == theirs.is_negated() && list.sentences[index].overlap > 0.8
+    };
+    (!candidates.iter().any(|&index| index != copy && has_the_facts(index))).then(|| list.sentences[copy].range.clone())
+}
+
+/// Scores sentences by the embedder in place of shared words. False if it cannot be had or none is close.
+async fn match_by_meaning(shelf: &Shelf, claim: &str, text: &str, list: &mut Shortlist) -> bool {
+    let chosen = list.best_by(MAX_EMBEDDED, |sentence| Some(sentence.overlap));
+    let texts: Vec<_> = chosen.iter().map(|&index| list.words(text, index)).chain([claim]).collect();
+    let Ok(mut vectors) = shelf.embed(&texts).await else {
+        return false;
+    };
+    let wanted = vectors.pop().unwrap_or_default();
+    list.sentences.iter_mut().for_each(|sentence| sentence.overlap = 0.0);
+    for (index, vector) in chosen.into_iter().zip(vectors) {
+        let cosine: f32 = vector.iter().zip(&wanted).map(|(a, b)| a * b).sum();
+        list.sentences[index].overlap = if cosine < LEAST_SIMILARITY { 0.0 } else { cosine };
+    }
+    list.sentences.iter().any(|sentence| sentence.overlap > 0.0)
+}
+
+/// What the judge model reads: an excerpt, after the title if that supplies a term which the excerpt lacks.
+fn premise(claim: &str, passage: &Passage<'_>, list: &Shortlist, window: &[usize]) -> String {
+    let body = list.excerpt(passage.text, window);
+    let (wanted, held) = (distinct_terms(claim), distinct_terms(&body));
+    let helps = |title: &&str| {
+        title.chars().count() <= MAX_TITLE_CHARS
+            && !is_mere_mention(title, claim)
+            && distinct_terms(title).iter().any(|term| wanted.contains(term) && !held.contains(term))
+    };
+    match passage.title.filter(helps) {
+        Some(title) => format!("{}. {body}", title.trim_end_matches(['.', ' '])),
+        None => body,
+    }
+}
+
+/// The facts of the whole page, where a date or a name is often given only once. Read only if the window lacks one.
+async fn page_facts(passage: &Passage<'_>, in_window: &Missing<'_>) -> Result<Facts, PortError> {
+    if !in_window.has_date() && !in_window.has_name() {
+        return Ok(Facts::default());
+    }
+    let published = passage.published.map(|date| date.to_string()).unwrap_or_default();
+    let page = format!("{published}\n{}\n{}", passage.title.unwrap_or_default(), passage.text);
+    blocking(move || Ok(Facts::of(&page))).await
 }

@@ -59,14 +59,19 @@ impl Shelf {
         }
     }
 
+    /// Whether a judge or a reranker can be had, which it takes loading it to know.
+    pub(super) async fn has(&self, model: Model) -> bool {
+        self.classifier(model).await.is_some()
+    }
+
     /// The logits of each pair, or `None` if the model cannot be had.
     ///
     /// A judge gives three, in the order of [`ENTAILMENT_LABELS`], and a reranker one.
     pub(super) async fn classify(&self, model: Model, pairs: &[(&str, &str)]) -> Result<Option<Vec<Vec<f32>>>, PortError> {
-        let Some(slot) = self.slot(model).filter(|_| !pairs.is_empty()) else {
+        if pairs.is_empty() {
             return Ok(Some(Vec::new()));
-        };
-        let Ok(classifier) = slot.get_or_init(|| self.load(model, move |folder| load_classifier(model, folder))).await.clone() else {
+        }
+        let Some(classifier) = self.classifier(model).await else {
             return Ok(None);
         };
         let inputs = pairs.iter().map(|&(first, second)| {
@@ -114,11 +119,16 @@ impl Shelf {
     }
 
     /// How the loading of a model ended, if it has been tried.
-    pub(super) fn outcome(&self, model: Model) -> Option<Result<(), &PortError>> {
+    fn outcome(&self, model: Model) -> Option<Result<(), &PortError>> {
         match self.slot(model) {
             Some(slot) => slot.get().map(|loaded| loaded.as_ref().map(drop)),
             None => self.embedder.get().map(|loaded| loaded.as_ref().map(drop)),
         }
+    }
+
+    async fn classifier(&self, model: Model) -> Option<Arc<PairClassifier>> {
+        let load = || self.load(model, move |folder| load_classifier(model, folder));
+        self.slot(model)?.get_or_init(load).await.clone().ok()
     }
 
     fn slot(&self, model: Model) -> Option<&Slot<PairClassifier>> {
@@ -144,7 +154,8 @@ impl Shelf {
 fn load_classifier(model: Model, folder: PathBuf) -> Result<PairClassifier, PortError> {
     let classifier = PairClassifier::load(&folder, Precision::Int8).map_err(PortError::permanent)?;
     let labels = classifier.labels();
-    if if is_judge(model) { labels == ENTAILMENT_LABELS } else { labels.len() == 1 } {
+    let fits = if is_judge(model) { labels == ENTAILMENT_LABELS } else { labels.len() == 1 };
+    if fits {
         Ok(classifier)
     } else {
         Err(PortError::permanent(format!("{} does not hold {}: its labels are {labels:?}", folder.display(), model.name())))

@@ -8,13 +8,15 @@ use crate::TextIndex;
 use crate::index::distinct_terms;
 
 /// How many sentences the reranker sees.
-pub(super) const CANDIDATES: usize = 6;
+const CANDIDATES: usize = 6;
 const MAX_WINDOW_SENTENCES: usize = 5;
 /// Up to this many, a sentence joins the window even if it brings no new term.
 const USUAL_WINDOW_SENTENCES: usize = 3;
 const MAX_WINDOW_CHARS: usize = 900;
+/// In bytes, which follow a model's tokens more closely than characters do.
+const MAX_WHOLE_BYTES: usize = 800;
 /// The reranker's logit for a passage on another subject.
-pub(super) const IRRELEVANT: f32 = -10.0;
+const IRRELEVANT: f32 = -10.0;
 
 /// A sentence, or a quotable part of a very long one.
 #[derive(Debug, Clone)]
@@ -55,6 +57,21 @@ impl Shortlist {
         Self { sentences, weights }
     }
 
+    /// Drops the sentences that must not serve as evidence.
+    pub(super) fn set_aside(&mut self, is_unfit: impl Fn(Range<usize>) -> bool) {
+        self.sentences.retain(|sentence| !is_unfit(sentence.range.clone()));
+    }
+
+    pub(super) fn words<'a>(&self, text: &'a str, index: usize) -> &'a str {
+        &text[self.sentences[index].range.clone()]
+    }
+
+    /// The sentences closest to the claim. Those that share nothing with it are offered only if all do.
+    pub(super) fn candidates(&self) -> Vec<usize> {
+        let any_overlaps = self.sentences.iter().any(|sentence| sentence.overlap > 0.0);
+        self.best_by(CANDIDATES, |sentence| Some(sentence.overlap).filter(|&overlap| overlap > 0.0 || !any_overlaps))
+    }
+
     /// The sentences with the highest scores, the earlier first among equals.
     pub(super) fn best_by(&self, count: usize, score: impl Fn(&Sentence) -> Option<f32>) -> Vec<usize> {
         let mut scored: Vec<_> = self.sentences.iter().enumerate().filter_map(|(index, s)| Some((index, score(s)?))).collect();
@@ -64,7 +81,7 @@ impl Shortlist {
 
     /// The best sentence, then those that add most of what it lacks.
     pub(super) fn window(&self, text: &str) -> Vec<usize> {
-        let size = |index: usize| text[self.sentences[index].range.clone()].chars().count();
+        let size = |index: usize| self.words(text, index).chars().count();
         let mut chosen = self.best_by(1, |sentence| Some(sentence.relevance? + 6.0 * sentence.overlap));
         while !chosen.is_empty() && chosen.len() < MAX_WINDOW_SENTENCES {
             let room = MAX_WINDOW_CHARS - chosen.iter().map(|&index| size(index)).sum::<usize>();
@@ -80,6 +97,18 @@ impl Shortlist {
             }
         }
         chosen
+    }
+
+    /// The window's sentences in the text's order, or all of a short text, where every sentence is context.
+    pub(super) fn excerpt(&self, text: &str, window: &[usize]) -> String {
+        let is_short = text.len() <= MAX_WHOLE_BYTES;
+        let mut excerpt = String::new();
+        for index in (0..self.sentences.len()).filter(|index| is_short || window.contains(index)) {
+            excerpt.push_str(self.words(text, index));
+            let is_cut_off = text[self.sentences[index].range.end..].trim_start().starts_with(['.', '…', '·', '|']);
+            excerpt.push_str(if is_cut_off { " ... " } else { " " });
+        }
+        excerpt.trim_end().to_owned()
     }
 
     /// The share of the claim's terms that these sentences hold between them.

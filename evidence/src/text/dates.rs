@@ -25,6 +25,7 @@ pub struct Date {
     range: Range<usize>,
     /// Year, month and day.
     parts: [Option<u32>; 3],
+    is_label: bool,
 }
 
 impl Date {
@@ -57,9 +58,9 @@ impl Date {
         self.shared_parts(other).any(|(ours, theirs)| ours != theirs)
     }
 
-    /// Whether this gives every part that `other` gives.
-    pub(crate) fn implies(&self, other: &Self) -> bool {
-        self.parts.iter().zip(other.parts).all(|(&ours, theirs)| theirs.is_none() || ours == theirs)
+    /// Whether it is a year that says which edition is meant, as in "the 2018 Ashby Open".
+    pub(crate) fn is_label(&self) -> bool {
+        self.is_label
     }
 
     fn shared_parts(&self, other: &Self) -> impl Iterator<Item = (u32, u32)> {
@@ -78,8 +79,16 @@ pub(super) fn date_at(text: &str, tokens: &[Token], at: usize) -> Option<(Date, 
     forms.into_iter().find_map(|form| {
         let mut cursor = start;
         let parts = form(&mut cursor)?;
-        Some((Date { range: first.range.start..tokens.get(cursor.at - 1)?.range.end, parts }, cursor.at))
+        let range = first.range.start..tokens.get(cursor.at - 1)?.range.end;
+        let is_label = parts[1].is_none() && names_an_edition(text, tokens, at);
+        Some((Date { range, parts, is_label }, cursor.at))
     })
+}
+
+fn names_an_edition(text: &str, tokens: &[Token], at: usize) -> bool {
+    let is_name = |index: usize| tokens.get(index).is_some_and(|token| token.is_capitalised(text) && !token.is_function_word());
+    let follows = at > 0 && gap_before(text, tokens, at) == " " && (is_name(at - 1) || tokens[at - 1].folded == "the");
+    follows || (is_name(at + 1) && gap_before(text, tokens, at + 1) == " ")
 }
 
 type Parts = Option<[Option<u32>; 3]>;

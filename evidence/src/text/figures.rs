@@ -33,6 +33,7 @@ const UNITS: [&[&str]; 14] = [
 
 static ROUGHLY: WordList = WordList::new("about around approximately roughly nearly almost some estimated circa 约 近");
 static ABOVE: WordList = WordList::new("over above least exceeding exceeded exceeds 超 过 逾");
+static LABELLED: WordList = WordList::new("season episode series part chapter volume version type phase stage grade class level round covid");
 static BELOW: WordList = WordList::new("under below 足");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,7 @@ pub struct Figure {
     unit: Option<&'static str>,
     bound: Bound,
     is_ordinal: bool,
+    is_label: bool,
 }
 
 impl Figure {
@@ -76,17 +78,14 @@ impl Figure {
         self.is_comparable_with(other) && (self.admits(other.value) || other.admits(self.value))
     }
 
-    pub(crate) fn equals(&self, other: &Self) -> bool {
-        self.is_comparable_with(other) && (self.value - other.value).abs() <= self.value.abs() * 1e-9
+    /// Whether it says which one is meant, as in "season 3" or "the 93rd", and not how many.
+    pub(crate) fn is_label(&self) -> bool {
+        self.is_label
     }
 
     /// Amounts in different units neither agree nor conflict, as none is converted.
     pub(crate) fn is_comparable_with(&self, other: &Self) -> bool {
         self.unit.zip(other.unit).is_none_or(|(ours, theirs)| ours == theirs)
-    }
-
-    pub(crate) fn unit(&self) -> Option<&'static str> {
-        self.unit
     }
 
     fn admits(&self, value: f64) -> bool {
@@ -135,7 +134,13 @@ pub(super) fn figure_at(text: &str, tokens: &[Token], at: usize) -> Option<(Figu
         (_, word) if BELOW.has(word) => Bound::Below,
         _ => Bound::Exact,
     };
-    Some((Figure { range: first.range.start..end, value, step, unit, bound, is_ordinal }, next))
+    let follows_a_name = at.checked_sub(1).map(|before| &tokens[before]).is_some_and(|before| {
+        let is_word = before.shape == Shape::Word && !before.is_function_word();
+        is_word && (gap == "-" || (gap == " " && (LABELLED.has(&before.folded) || (at > 1 && before.is_capitalised(text)))))
+    });
+    let is_footnote = gap.ends_with('[') && text[end..].starts_with(']');
+    let is_label = is_ordinal || is_footnote || (follows_a_name && end == first.range.end && value < 1000.0);
+    Some((Figure { range: first.range.start..end, value, step, unit, bound, is_ordinal, is_label }, next))
 }
 
 /// The value and step of `1,200.5`, `1.200,5` or `3,5`.

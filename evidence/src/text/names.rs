@@ -32,6 +32,8 @@ pub struct Name {
     words: Vec<String>,
     /// One word that opens a sentence may owe its capital to that alone.
     is_certain: bool,
+    /// An acronym or a symbol, such as "WHO" or "IL-6".
+    is_code: bool,
 }
 
 impl Name {
@@ -50,6 +52,10 @@ impl Name {
 
     pub(crate) fn is_certain(&self) -> bool {
         self.is_certain
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
+        self.is_code
     }
 
     pub(crate) fn words(&self) -> &[String] {
@@ -114,7 +120,11 @@ pub(super) fn name_at(text: &str, all: &[Token], at: usize, is_date: impl Fn(usi
     }
     let words = all[at..next].iter().map(|token| token.folded.clone()).collect();
     let is_certain = !(opens && is_plain) || next > at + 1;
-    Some((Name { range: first.range.start..all[next - 1].range.end, words, is_certain }, next))
+    let is_code = all[at..next].iter().any(|token| {
+        let written = &text[token.range.clone()];
+        written.len() == 1 || written.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit())
+    });
+    Some((Name { range: first.range.start..all[next - 1].range.end, words, is_certain, is_code }, next))
 }
 
 fn chinese_name(text: &str, all: &[Token], at: usize) -> Option<(Name, usize)> {
@@ -131,7 +141,7 @@ fn chinese_name(text: &str, all: &[Token], at: usize) -> Option<(Name, usize)> {
     };
     let parts = tokens(&rest[..length]);
     let words = vec![parts.iter().map(|token| token.folded.as_str()).collect()];
-    Some((Name { range: start..start + length, words, is_certain: true }, at + parts.len()))
+    Some((Name { range: start..start + length, words, is_certain: true, is_code: false }, at + parts.len()))
 }
 
 #[cfg(test)]
