@@ -4,7 +4,7 @@ use admiralty_core::{ContentHash, PortError};
 
 use super::LocalModels;
 pub use super::reading::Reading;
-pub use super::scoring::Signals;
+pub use super::scoring::{FEATURES, Side, Signals, Weights};
 use crate::Passage;
 
 /// Does all the judge's work but the weighing.

@@ -7,7 +7,7 @@ use admiralty_core::{PortError, Stance, blocking};
 use super::scoring::Signals;
 use super::shelf::{Models, Shelf};
 use super::shortlist::Shortlist;
-use super::specifics::{Missing, shares_anchors};
+use super::specifics::{Missing, is_finding, shares_anchors};
 use crate::index::distinct_terms;
 use crate::judge::{is_mere_mention, word_for_word};
 use crate::text::copies::{Change, change};
@@ -15,7 +15,9 @@ use crate::text::{Facts, is_english, language};
 use crate::{Passage, Verdict};
 
 /// Below this logit from the reranker, a passage is on another subject and the judge model is spared.
-const LEAST_RELEVANCE: f32 = -6.0;
+const LEAST_RELEVANCE: f32 = -4.0;
+/// A finding is often retold in quite other words.
+const LEAST_FINDING_RELEVANCE: f32 = -10.0;
 /// The like floor for the cosine of a claim and a sentence in another language.
 const LEAST_SIMILARITY: f32 = 0.35;
 /// How many sentences of a text in another language are embedded.
@@ -71,39 +73,50 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
     let logits = shelf.classify(models.reranker, &pairs).await?;
     for (place, &index) in candidates.iter().enumerate() {
         let sentence = &mut list.sentences[index];
-        // Without the reranker, shared wording is spread over the range of its logits.
-        sentence.relevance = Some(logits.as_ref().map_or(16.0 * sentence.overlap - 8.0, |logits| logits[place][0]));
+        sentence.relevance = Some(logits.as_ref().map_or(stand_in_relevance(sentence.overlap), |logits| logits[place][0]));
     }
-    let relevance = list.sentences.iter().filter_map(|sentence| sentence.relevance).fold(f32::MIN, f32::max);
     let window = list.window(text);
-    let Some(&key) = window.first().filter(|_| relevance >= LEAST_RELEVANCE) else {
+    let Some(&key) = window.first() else {
         return neutral(1.0);
     };
+    let evidence = window.iter().map(|&index| list.words(text, index)).collect::<Vec<_>>().join(" ");
+    let relevance = match shelf.classify(models.reranker, &[(claim, &evidence)]).await? {
+        Some(logits) => logits[0][0],
+        None => stand_in_relevance(list.coverage(&window)),
+    };
+    let (facts, sentence) = (Facts::of(claim), list.words(text, key));
+    let is_finding = is_finding(claim, &facts, &evidence);
+    if relevance < if is_finding { LEAST_FINDING_RELEVANCE } else { LEAST_RELEVANCE } {
+        return neutral(1.0);
+    }
     let premise = premise(claim, passage, &list, &window);
     let Some(logits) = shelf.classify(models.judge, &[(&premise, claim)]).await? else {
         return neutral(0.0);
     };
 
-    let (facts, sentence) = (Facts::of(claim), list.words(text, key));
     let mut in_window = Missing::new(&facts, &Facts::of(&premise));
     let mut on_page = Missing::new(&facts, &page_facts(passage, &in_window).await?);
-    let mut coverage = list.coverage(&window);
     if languages == Languages::Different {
         in_window.forget_names();
         on_page.forget_names();
-        coverage = list.sentences[key].overlap;
     }
     let change = change(claim, sentence);
     let signals = Signals {
         entailment: [logits[0][0], logits[0][1], logits[0][2]],
         relevance,
-        coverage,
         lacks_number: in_window.has_amount() || (in_window.has_date() && on_page.has_date()),
         lacks_name: in_window.has_name() && on_page.has_name(),
+        differs_in_negation: facts.is_negated() != Facts::of(sentence).is_negated(),
+        is_finding,
         is_other_subject: change == Some(Change::Subject) || in_window.shows_another_subject(claim, sentence),
     };
     let quotes = window.iter().map(|&index| list.sentences[index].range.clone()).collect();
     Ok(Reading::Open { signals, quotes })
+}
+
+/// Without the reranker, a share of the claim's terms is spread over the range of its logits.
+fn stand_in_relevance(share: f32) -> f32 {
+    16.0 * share - 8.0
 }
 
 fn preview(claim: &str, text: &str) -> Preview {

@@ -1,13 +1,23 @@
 //! Compares a claim's figures, dates and names with a source's, which an entailment model does loosely.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use crate::text::words::{WordList, tokens};
-use crate::text::{Date, Facts, Figure, Name};
+use crate::text::{Date, Facts, Figure, Name, terms};
 
 static ESTIMATING: WordList = WordList::new(
     "estimate estimates estimated forecast forecasts forecasted projects projected projection predicts predicted expects \
      expected valued",
 );
 static CHINESE_ESTIMATING: WordList = WordList::new("估计 预计 预测 估算 预估");
+
+static EFFECT_TERMS: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    let words = "associated significant significantly risk effect ineffective efficacy reduce reduction increase decrease inhibit \
+        induce prevent protect improve impair promote enhance suppress correlate treatment treat therapy trial patients \
+        infection disease severity mortality benefit beneficial";
+    terms(words).into_iter().collect()
+});
 
 /// What a claim states that some evidence does not.
 pub(super) struct Missing<'a> {
@@ -53,13 +63,22 @@ impl<'a> Missing<'a> {
     pub(super) fn shows_another_subject(&self, claim: &str, sentence: &str) -> bool {
         let (ours, theirs) = (Facts::of(claim), Facts::of(sentence));
         let extra = Missing::new(&theirs, &ours);
-        let names = self.names.iter().filter(|name| name.is_certain() || extra.has_name()).count();
+        let is_rivalled = |name: &Name| if name.is_code() { extra.names.iter().any(|other| other.is_code()) } else { name.is_certain() || extra.has_name() };
+        let names = self.names.iter().filter(|name| is_rivalled(name) && !theirs.names().iter().any(|other| name.overlaps(other))).count();
         let differences = usize::from(self.has_amount()) + usize::from(self.has_date()) + names;
         let is_other_edition = (!self.labels.is_empty() && !extra.labels.is_empty()) || self.dates.iter().any(|date| date.is_label());
         let is_other_year = differences > 0 && !self.has_date() && extra.dates.iter().any(|date| date.year().is_some());
         let is_other_estimate = self.has_amount() && (is_estimate(claim) || is_estimate(sentence)) && extra.has_name();
         differences > 1 || is_other_edition || is_other_year || is_other_estimate
     }
+}
+
+/// Whether a claim with no name, date or amount speaks of an effect, or meets evidence that does.
+pub(super) fn is_finding(claim: &str, facts: &Facts, evidence: &str) -> bool {
+    let nothing = Facts::default();
+    let all = Missing::new(facts, &nothing);
+    let tells_of_effect = |text: &str| terms(text).iter().any(|term| EFFECT_TERMS.contains(term));
+    !(all.has_amount() || all.has_date() || all.has_name()) && (tells_of_effect(claim) || tells_of_effect(evidence))
 }
 
 fn is_estimate(text: &str) -> bool {

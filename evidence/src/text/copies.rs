@@ -159,6 +159,8 @@ fn classify(removed: &[Atom], added: &[Atom]) -> Option<Change> {
             (a.is_comparable_with(b) || is_relabelled).then_some(Change::Fact)
         }
         ([Atom::Date(a)], [Atom::Date(b)]) => a.conflicts_with(b).then_some(Change::Fact),
+        // "From Kansas" and "in Jakarta" answer different questions.
+        _ if are_names(&ours) && [removed, added].into_iter().any(opens_with_preposition) => None,
         ([Atom::Name(a)], [Atom::Name(b)]) if !a.is_certain() && !b.is_certain() => Some(Change::Word),
         _ if are_names(&ours) && are_names(&theirs) => Some(Change::Fact),
         _ => {
@@ -168,6 +170,11 @@ fn classify(removed: &[Atom], added: &[Atom]) -> Option<Change> {
             (is_short_chinese(&ours) && is_short_chinese(&theirs)).then_some(Change::Word)
         }
     }
+}
+
+fn opens_with_preposition(atoms: &[Atom]) -> bool {
+    let mut lead = atoms.iter().take_while(|atom| !matches!(atom, Atom::Name(_)));
+    lead.any(|atom| matches!(atom, Atom::Word { folded, .. } if !matches!(folded.as_str(), "the" | "a" | "an")))
 }
 
 fn is_cjk(atom: &&Atom) -> bool {

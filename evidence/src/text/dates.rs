@@ -75,7 +75,7 @@ pub(super) fn date_at(text: &str, tokens: &[Token], at: usize) -> Option<(Date, 
         return None;
     }
     let start = Cursor { text, tokens, start: at, at };
-    let forms = [Cursor::numeric, Cursor::chinese, Cursor::day_first, Cursor::month_first, Cursor::bare_year];
+    let forms = [Cursor::numeric, Cursor::chinese, Cursor::day_first, Cursor::month_first, Cursor::bare_year, Cursor::span_end];
     forms.into_iter().find_map(|form| {
         let mut cursor = start;
         let parts = form(&mut cursor)?;
@@ -193,6 +193,13 @@ impl Cursor<'_> {
         (day.is_some() || year.is_some() || stands_alone).then_some([year, Some(month), day])
     }
 
+    /// The 19 of `2018-19`.
+    fn span_end(&mut self) -> Parts {
+        let from: u32 = self.tokens.get(self.start.checked_sub(1)?)?.folded.parse().ok().filter(|year| (1000..=2100).contains(year))?;
+        let until = from - from % 100 + self.up_to("", 99)?;
+        (matches!(gap_before(self.text, self.tokens, self.start), "-" | "–" | "/") && until > from).then_some([Some(until), None, None])
+    }
+
     fn bare_year(&mut self) -> Parts {
         let year = self.year("")?;
         let rest = self.text[self.tokens[self.start].range.end..].trim_start();
@@ -231,6 +238,7 @@ mod tests {
     #[test]
     fn missing_and_ambiguous_parts_stay_unknown() {
         assert_eq!(parts("in June 2020, in May, on 04/03/2021 and 9月5日"), [[2020, 6, 0], [0, 5, 0], [2021, 0, 0], [0, 9, 5]]);
+        assert_eq!(parts("2018–19"), parts("2018-2019"));
         assert!(parts("5 may cost $1999 for 2000 people").is_empty());
     }
 }

@@ -50,6 +50,12 @@ impl Name {
             || ALIASES.iter().any(|names| names.contains(&ours.as_str()) && names.contains(&theirs.as_str()))
     }
 
+    /// Whether they begin and end alike, as two spellings of one long name do.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let initial = |name: &Self| name.words.first().and_then(|word| word.chars().next());
+        self.words.len() > 1 && self.words.last() == other.words.last() && initial(self) == initial(other)
+    }
+
     pub(crate) fn is_certain(&self) -> bool {
         self.is_certain
     }
