@@ -23,6 +23,7 @@
 mod checker;
 mod desk;
 mod drafter;
+mod grammar;
 mod phrasebook;
 mod planner;
 mod ports;

@@ -1,9 +1,10 @@
 //! The selector: chooses which drafts become claims, so that none is said twice.
 
 use admiralty_core::{Kind, Length, Plan, SubQuestion, Tier};
-use admiralty_evidence::text::differ_in_fact;
+use admiralty_evidence::text::{Facts, differ_in_fact};
 
 use crate::Draft;
+use crate::phrasebook::is_unspaced;
 use crate::terms::Terms;
 
 /// The question counts as answered only if some draft is at least this relevant.
@@ -152,7 +153,17 @@ pub(crate) fn signals<'a>(plan: &Plan, drafts: &'a [Draft]) -> Vec<&'a Draft> {
     chosen
 }
 
-pub(crate) fn repeats(text: &str, earlier: &str) -> bool {
-    Terms::of(text).share_in(&Terms::of(earlier)) >= REPEATED_WORDS
-        && !differ_in_fact(text, earlier)
+/// Whether `text` says nothing that `earlier` does not, or says that at greater length.
+fn repeats(text: &str, earlier: &str) -> bool {
+    let (ours, theirs) = (Terms::of(text), Terms::of(earlier));
+    let adds_no_fact = || {
+        let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
+        // A name in Chinese cannot be told from other words.
+        !(text.contains(is_unspaced)
+            || ours.adds_figure_to(&theirs)
+            || ours.adds_date_to(&theirs)
+            || ours.adds_name_to(&theirs))
+    };
+    let is_padded = theirs.share_in(&ours) >= REPEATED_WORDS && adds_no_fact();
+    (ours.share_in(&theirs) >= REPEATED_WORDS || is_padded) && !differ_in_fact(text, earlier)
 }

@@ -17,6 +17,8 @@ use crate::{Checked, Desk, Draft, Found};
 const SUMMARY_CLAIMS: usize = 5;
 /// What confirmation adds to a claim's merit.
 const CONFIRMED_MERIT: f32 = 1.0;
+/// A claim within this much merit of the best could be the answer too.
+const RIVAL_MERIT_GAP: f32 = 3.0;
 /// A claim that is evidence for a better one repeats it, if the better one has this share of its words.
 const PARAPHRASED_WORDS: f32 = 0.6;
 
@@ -174,28 +176,31 @@ fn summarise(report: &mut Report, candidates: &[Candidate<'_>]) {
             + CONFIRMED_MERIT * f32::from(report.claims[at].credibility == Credibility::Confirmed)
     };
     let mut turns = Vec::new();
-    let mut best_answer = None;
+    let mut best_answers = Vec::new();
     for (place, part) in answering(&report.plan).enumerate() {
         let mut own: Vec<_> = (0..candidates.len())
             .filter(|&at| candidates[at].sub_question == part.id)
             .collect();
         own.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
-        // A Tier 3 source's wording of the answer gives way to one that is sound or disputed.
-        let is_weighty = |&&at: &&usize| report.claims[at].credibility != Credibility::Unverified;
-        best_answer = best_answer.or(own
-            .iter()
-            .find(is_weighty)
-            .or(own.first())
-            .map(|&at| report.claims[at].id));
-        own.retain(|&at| !report.claims[at].credibility.needs_verification());
-        turns.extend(
-            own.into_iter()
-                .enumerate()
-                .map(|(turn, at)| (turn, place, at)),
-        );
+        // A Tier 3 source's wording of the answer gives way to a sound or disputed one as good.
+        let Some(&first) = own.first() else { continue };
+        let is_near = |at: usize| merit(at) >= merit(first) - RIVAL_MERIT_GAP;
+        let is_weighty = |at: usize| report.claims[at].credibility != Credibility::Unverified;
+        let rivals = own.iter().copied().take_while(|&at| is_near(at));
+        let best = rivals.clone().find(|&at| is_weighty(at)).unwrap_or(first);
+        best_answers.push(report.claims[best].id);
+        // Beside an unsettled answer, a side remark would pass for the answer.
+        let is_sound = |at: usize| !report.claims[at].credibility.needs_verification();
+        let own = if is_sound(best) {
+            own
+        } else {
+            rivals.collect()
+        };
+        let sound = own.into_iter().filter(|&at| is_sound(at));
+        turns.extend(sound.enumerate().map(|(turn, at)| (turn, place, at)));
     }
     turns.sort_unstable();
-    report.best_answer = best_answer;
+    report.best_answers = best_answers;
     for (rank, (.., at)) in (1..).zip(turns.into_iter().take(SUMMARY_CLAIMS)) {
         report.claims[at].summary_rank = Some(rank);
     }

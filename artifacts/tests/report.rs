@@ -66,7 +66,7 @@ fn the_summary_says_when_the_question_is_not_answered() {
         (4, "is contested"),
         (6, "is unverified"),
     ] {
-        report.best_answer = Some(ClaimId::new(best));
+        report.best_answers = vec![ClaimId::new(best)];
         assert!(section(&report, "summary").contains(verdict), "{verdict}");
     }
     let mut empty = Report::new(sample::plan(), report.date);

@@ -96,7 +96,7 @@ impl Sample {
         let report = &mut sample.report;
         report.claims[0].echoes.push(SourceId::new(3));
         (report.claims[0].summary_rank, report.claims[1].summary_rank) = (Some(1), Some(2));
-        report.best_answer = Some(ClaimId::new(1));
+        report.best_answers = vec![ClaimId::new(1)];
         report
             .signals
             .push(Signal::new(SourceId::new(7), word(RUMOUR)));

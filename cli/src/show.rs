@@ -33,11 +33,11 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
     let mut lines = vec![report.plan.question.clone(), String::new()];
     let caution = match report.status() {
         Status::Contested => {
-            Some("The sources disagree on the main answer: see Contradictions in the report.")
+            Some("The sources disagree on a main answer: see Contradictions in the report.")
         }
-        Status::Unverified => Some(
-            "No Tier 1/2 source supports the main answer: see Needs Verification in the report.",
-        ),
+        Status::Unverified => {
+            Some("No Tier 1/2 source supports a main answer: see Needs Verification in the report.")
+        }
         Status::NothingFound => Some("The sources do not answer this question."),
         _ => None,
     };

@@ -36,11 +36,6 @@ impl Document {
         }
     }
 
-    /// Whether `url` is a real address, not a place in a corpus.
-    pub fn has_url(&self) -> bool {
-        !self.url.starts_with(Self::LOCAL_SCHEME)
-    }
-
     /// The hash of the text, under which the store keeps it.
     pub fn snapshot(&self) -> ContentHash {
         ContentHash::of(&self.text)

@@ -109,6 +109,8 @@ pub struct Limits {
     pub file_bytes: u64,
     /// Documents in a corpus.
     pub corpus_documents: u64,
+    /// Passages of a corpus that are embedded, to be found by queries in another script.
+    pub embedded_passages: usize,
 }
 
 impl Default for Limits {
@@ -118,6 +120,7 @@ impl Default for Limits {
             sub_questions: 50,
             file_bytes: 100_000_000,
             corpus_documents: 1_000_000,
+            embedded_passages: 10_000,
         }
     }
 }

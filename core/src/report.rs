@@ -19,8 +19,8 @@ pub struct Report {
     pub sources: BTreeMap<SourceId, Source>,
     /// Every claim drafted, by sub-question and then best first.
     pub claims: Vec<Claim>,
-    /// The claim that best answers the question, however it was graded.
-    pub best_answer: Option<ClaimId>,
+    /// For each part of the question, the claim that best answers it, however it was graded.
+    pub best_answers: Vec<ClaimId>,
     /// What Tier 4 sources say.
     pub signals: Vec<Signal>,
     /// How each quality gate came out.
@@ -39,7 +39,7 @@ impl Report {
             date,
             sources: BTreeMap::new(),
             claims: Vec::new(),
-            best_answer: None,
+            best_answers: Vec::new(),
             signals: Vec::new(),
             gates: Vec::new(),
             caveats: Vec::new(),
@@ -47,18 +47,18 @@ impl Report {
         }
     }
 
-    /// Whether the question was answered.
+    /// The claims that `best_answers` names.
+    pub fn answers(&self) -> impl Iterator<Item = &Claim> {
+        let claims = self.claims.iter();
+        claims.filter(|claim| self.best_answers.contains(&claim.id))
+    }
+
+    /// Whether the question was answered. Of its parts, the least settled decides.
     pub fn status(&self) -> Status {
-        match self
-            .claims
-            .iter()
-            .find(|claim| Some(claim.id) == self.best_answer)
-        {
-            None => Status::NothingFound,
-            Some(claim) if !claim.credibility.needs_verification() => Status::Answered,
-            Some(claim) if claim.contradicting.is_empty() => Status::Unverified,
-            Some(_) => Status::Contested,
-        }
+        [Status::Contested, Status::Unverified, Status::Answered]
+            .into_iter()
+            .find(|&status| self.answers().any(|claim| Status::of(claim) == status))
+            .unwrap_or(Status::NothingFound)
     }
 
     /// The claims of the executive summary, in order.
@@ -148,6 +148,17 @@ pub enum Status {
     Unverified,
     /// No source answers the question.
     NothingFound,
+}
+
+impl Status {
+    /// How a question stands if `answer` is its best answer.
+    pub fn of(answer: &Claim) -> Self {
+        match answer.credibility.needs_verification() {
+            false => Self::Answered,
+            true if answer.contradicting.is_empty() => Self::Unverified,
+            true => Self::Contested,
+        }
+    }
 }
 
 /// What a run used.

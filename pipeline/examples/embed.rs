@@ -16,16 +16,29 @@ impl Retriever for Shelf {
     }
 
     async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError> {
-        let mentions = |page: &&Document| query.text.split(' ').any(|word| page.text.contains(word));
-        Ok(self.0.iter().filter(mentions).cloned().map(Hit::from).collect())
+        let mentions =
+            |page: &&Document| query.text.split(' ').any(|word| page.text.contains(word));
+        Ok(self
+            .0
+            .iter()
+            .filter(mentions)
+            .cloned()
+            .map(Hit::from)
+            .collect())
     }
 }
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let shelf = Shelf(vec![
-        Document::new("https://ports.example/log", "The Otter Point ferry began running in 1962."),
-        Document::new("https://museum.example/boats", "Boats: the Otter Point ferry began running in 1962."),
+        Document::new(
+            "https://ports.example/log",
+            "The Otter Point ferry began running in 1962.",
+        ),
+        Document::new(
+            "https://museum.example/boats",
+            "Boats: the Otter Point ferry began running in 1962.",
+        ),
     ]);
 
     let mut ports = Ports::default();
@@ -37,7 +50,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     // has one that reads.
 
     let question = "When did the Otter Point ferry begin running?";
-    let report = Engine::new(ports).research(question, &Options::default()).await?;
+    let report = Engine::new(ports)
+        .research(question, &Options::default())
+        .await?;
     assert_eq!(report.summary()[0].credibility.label(), "CONFIRMED");
     for claim in report.summary() {
         println!("{} [{}]", claim.text, claim.credibility.label());

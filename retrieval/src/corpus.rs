@@ -33,8 +33,6 @@ use refresh::{RefreshError, refresh};
 /// It is part of the index's folder name, so releases never read each other's.
 const INDEX_VERSION: u32 = 1;
 
-const DEFAULT_PASSAGE_LIMIT: usize = 10_000;
-
 /// JSON Lines, Markdown and text files, searched by BM25 through an index that is kept on disk.
 ///
 /// ```
@@ -119,7 +117,7 @@ impl Corpus {
             tier: corpora.tier,
             caveats,
             cross_language: None,
-            passage_limit: DEFAULT_PASSAGE_LIMIT,
+            passage_limit: limits.embedded_passages,
         })
     }
 
@@ -131,13 +129,6 @@ impl Corpus {
     #[must_use]
     pub fn with_embedder(mut self, embedder: Arc<dyn Embedder>) -> Self {
         self.cross_language = Some(CrossLanguage::new(embedder, &self.folder));
-        self
-    }
-
-    /// Sets how many passages are embedded for the queries in one script. The default is 10,000.
-    #[must_use]
-    pub fn with_passage_limit(mut self, passages: usize) -> Self {
-        self.passage_limit = passages;
         self
     }
 

@@ -22,7 +22,10 @@ impl Driver for Shuffler {
         while run.report().is_none() {
             seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             let ready = run.ready();
-            let step: admiralty_pipeline::Step = serde_json::from_value(serde_json::json!(ready[(seed >> 33) as usize % ready.len()])).unwrap();
+            let step: admiralty_pipeline::Step = serde_json::from_value(serde_json::json!(
+                ready[(seed >> 33) as usize % ready.len()]
+            ))
+            .unwrap();
             let done = step.perform(&self.0).await?;
             run.apply(done.clone());
             run.apply(done);
@@ -38,11 +41,20 @@ impl Driver for Shuffler {
 async fn the_order_of_results_changes_nothing() {
     let ports = ports(&Web::with_a_dispute());
     let engine = engine(ports.clone());
-    let approved = engine.approve(engine.plan(QUESTION, &short()).unwrap()).unwrap();
+    let approved = engine
+        .approve(engine.plan(QUESTION, &short()).unwrap())
+        .unwrap();
     let expected = engine.run(approved.clone()).await.unwrap();
     assert!(expected.claims.len() > 1 && expected.metrics.requeries > 0);
     for seed in 0..8 {
-        assert_eq!(engine.run_on(&Shuffler(ports.clone(), seed), approved.clone()).await.unwrap(), expected, "seed {seed}");
+        assert_eq!(
+            engine
+                .run_on(&Shuffler(ports.clone(), seed), approved.clone())
+                .await
+                .unwrap(),
+            expected,
+            "seed {seed}"
+        );
     }
 }
 
@@ -92,9 +104,20 @@ async fn start(mut ports: Ports) -> Started {
     let store = Store::open(&home).unwrap();
     ports.blobs = Arc::new(store.clone());
     let engine = engine(ports);
-    let approved = engine.approve(engine.plan(QUESTION, &short()).unwrap()).unwrap();
-    let id = engine.start(&store, approved, out.path(), false).await.unwrap();
-    Started { engine, store, id, out, _home: home }
+    let approved = engine
+        .approve(engine.plan(QUESTION, &short()).unwrap())
+        .unwrap();
+    let id = engine
+        .start(&store, approved, out.path(), false)
+        .await
+        .unwrap();
+    Started {
+        engine,
+        store,
+        id,
+        out,
+        _home: home,
+    }
 }
 
 #[tokio::test]
@@ -103,21 +126,57 @@ async fn a_run_stopped_at_any_checkpoint_resumes_to_the_same_report() {
     let expected = whole.engine.finish(&whole.store, whole.id).await.unwrap();
     let steps = whole.store.checkpoints(whole.id).await.unwrap().len();
     for stop in 0..=steps {
-        let Started { engine, store, id, out, _home } = start(ports(&Web::with_a_dispute())).await;
-        assert!(engine.finish(&Failing(store.clone(), stop.into()), id).await.is_err());
+        let Started {
+            engine,
+            store,
+            id,
+            out,
+            _home,
+        } = start(ports(&Web::with_a_dispute())).await;
+        assert!(
+            engine
+                .finish(&Failing(store.clone(), stop.into()), id)
+                .await
+                .is_err()
+        );
         assert_eq!(store.latest_unfinished().await, Ok(Some(id)));
 
-        assert_eq!(engine.finish(&store, id).await.unwrap(), expected, "stopped at {stop}");
-        assert_eq!(store.checkpoints(id).await.unwrap().len(), steps, "a finished step was performed again");
-        assert_eq!((fs::read_dir(&out).unwrap().count(), store.latest_unfinished().await), (4, Ok(None)));
+        assert_eq!(
+            engine.finish(&store, id).await.unwrap(),
+            expected,
+            "stopped at {stop}"
+        );
+        assert_eq!(
+            store.checkpoints(id).await.unwrap().len(),
+            steps,
+            "a finished step was performed again"
+        );
+        assert_eq!(
+            (
+                fs::read_dir(&out).unwrap().count(),
+                store.latest_unfinished().await
+            ),
+            (4, Ok(None))
+        );
     }
 }
 
 #[tokio::test]
 async fn an_interrupted_publish_is_completed_without_a_search() {
     let web = Web::with_a_dispute();
-    let Started { engine, store, id, out, _home } = start(ports(&web)).await;
-    assert!(engine.finish(&Failing(store.clone(), usize::MAX.into()), id).await.is_err());
+    let Started {
+        engine,
+        store,
+        id,
+        out,
+        _home,
+    } = start(ports(&web)).await;
+    assert!(
+        engine
+            .finish(&Failing(store.clone(), usize::MAX.into()), id)
+            .await
+            .is_err()
+    );
     let (report, calls) = (out.path().join("research-report.md"), web.calls());
     let written = fs::read(&report).unwrap();
     fs::remove_file(&report).unwrap();
@@ -129,21 +188,43 @@ async fn an_interrupted_publish_is_completed_without_a_search() {
 #[tokio::test]
 async fn an_outage_is_an_error_that_can_be_resumed_and_not_an_empty_report() {
     let web = Web::with_a_dispute();
-    let Started { engine, store, id, out, _home } = start(ports(&web)).await;
+    let Started {
+        engine,
+        store,
+        id,
+        out,
+        _home,
+    } = start(ports(&web)).await;
     web.is_down.store(true, Ordering::SeqCst);
-    assert!(matches!(engine.finish(&store, id).await, Err(RunError::SourcesDown(_))));
+    assert!(matches!(
+        engine.finish(&store, id).await,
+        Err(RunError::SourcesDown(_))
+    ));
     assert!(!out.path().join("research-report.md").exists());
 
     web.is_down.store(false, Ordering::SeqCst);
     let report = engine.finish(&store, id).await.unwrap();
-    assert_eq!((report.status(), report.caveats), (Status::Answered, vec![]));
+    assert_eq!(
+        (report.status(), report.caveats),
+        (Status::Answered, vec![])
+    );
 }
 
 #[tokio::test]
 async fn one_failed_retriever_of_two_is_a_caveat() {
     let mut ports = ports(&Web::with_a_dispute());
-    ports.retrievers.push(Arc::new(Web { is_local: true, is_down: true.into(), ..Web::default() }));
+    ports.retrievers.push(Arc::new(Web {
+        is_local: true,
+        is_down: true.into(),
+        ..Web::default()
+    }));
     let report = engine(ports).research(QUESTION, &short()).await.unwrap();
     assert_eq!(report.status(), Status::Answered);
-    assert_eq!(report.caveats, [Caveat::SearchFailed { service: "files".into(), cause: "503".into() }]);
+    assert_eq!(
+        report.caveats,
+        [Caveat::SearchFailed {
+            service: "files".into(),
+            cause: "503".into()
+        }]
+    );
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use admiralty_core::{Document, Length, Options, PortError, Stance};
 use admiralty_evidence::text::{differ_in_fact, sentences};
-use admiralty_evidence::{Judge, Passage, Verdict, VerbatimJudge, closeness};
+use admiralty_evidence::{Judge, Passage, VerbatimJudge, Verdict, closeness};
 use admiralty_pipeline::{Engine, Hit, Ports, Query, Retriever};
 use async_trait::async_trait;
 
@@ -36,7 +36,10 @@ pub(crate) struct Web {
 
 impl Web {
     pub(crate) fn of(pages: impl Into<Vec<Document>>) -> Arc<Self> {
-        Arc::new(Self { pages: pages.into(), ..Self::default() })
+        Arc::new(Self {
+            pages: pages.into(),
+            ..Self::default()
+        })
     }
 
     pub(crate) fn with_a_dispute() -> Arc<Self> {
@@ -44,7 +47,11 @@ impl Web {
             page("https://www.nature.com/articles/a", BEGAN, 0),
             page("https://www.reuters.com/b", BEGAN, 1),
             page("https://www.bbc.co.uk/news/c", DISPUTED, 2),
-            page("https://www.ft.com/content/d", "The Otter Point ferry first ran daily after a new slipway was built.", 3),
+            page(
+                "https://www.ft.com/content/d",
+                "The Otter Point ferry first ran daily after a new slipway was built.",
+                3,
+            ),
         ])
     }
 
@@ -77,12 +84,26 @@ struct LetterJudge;
 
 #[async_trait]
 impl Judge for LetterJudge {
-    async fn judge(&self, claim: &str, passages: &[Passage<'_>]) -> Result<Vec<Verdict>, PortError> {
-        let verdicts = VerbatimJudge.judge(claim, passages).await?.into_iter().zip(passages);
+    async fn judge(
+        &self,
+        claim: &str,
+        passages: &[Passage<'_>],
+    ) -> Result<Vec<Verdict>, PortError> {
+        let verdicts = VerbatimJudge
+            .judge(claim, passages)
+            .await?
+            .into_iter()
+            .zip(passages);
         let rule = |(verbatim, passage): (Verdict, &Passage<'_>)| {
-            let is_altered = |sentence: &str| closeness(claim, sentence) > 0.75 && differ_in_fact(claim, sentence);
-            let altered = sentences(passage.text).into_iter().find(|range| is_altered(&passage.text[range.clone()]));
-            altered.map_or(verbatim, |range| Verdict::new(Stance::Contradicts, 1.0, passage.text, [range]))
+            let is_altered = |sentence: &str| {
+                closeness(claim, sentence) > 0.75 && differ_in_fact(claim, sentence)
+            };
+            let altered = sentences(passage.text)
+                .into_iter()
+                .find(|range| is_altered(&passage.text[range.clone()]));
+            altered.map_or(verbatim, |range| {
+                Verdict::new(Stance::Contradicts, 1.0, passage.text, [range])
+            })
         };
         Ok(verdicts.map(rule).collect())
     }

@@ -20,5 +20,15 @@ pub(crate) fn site(host: &str) -> &str {
     if host.parse::<std::net::Ipv4Addr>().is_ok() {
         return host;
     }
-    psl::domain_str(host).unwrap_or(host)
+    let Some(front) = before_suffix(host) else {
+        return host;
+    };
+    &host[front.rfind('.').map_or(0, |dot| dot + 1)..]
+}
+
+/// The labels in front of the public suffix, if there are any.
+// The whole suffix list is inlined wherever it is called, and takes a minute to optimise.
+#[inline(never)]
+pub(crate) fn before_suffix(host: &str) -> Option<&str> {
+    host.strip_suffix(psl::suffix_str(host)?)?.strip_suffix('.')
 }

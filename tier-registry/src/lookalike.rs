@@ -40,9 +40,7 @@ impl Originals {
             return None;
         }
         // Stop before the public suffix: `nature.com.br` is somebody's honest name.
-        let front = host
-            .strip_suffix(psl::suffix_str(host)?)?
-            .strip_suffix('.')?;
+        let front = crate::host::before_suffix(host)?;
         let outline = outline(front);
         let mut heads = std::iter::successors(Some(outline.as_str()), |head| {
             Some(head.rsplit_once('.')?.0)

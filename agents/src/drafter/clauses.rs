@@ -2,7 +2,7 @@
 
 use admiralty_evidence::text::{Facts, is_english};
 
-use super::grammar::{has_condition, is_loose_join, is_whole_clause, opens_setting};
+use crate::grammar::{has_condition, is_loose_join, is_whole_clause, opens_setting};
 use crate::phrasebook::is_unspaced;
 
 /// The longest opening of `text` that is a statement in itself.
@@ -33,7 +33,7 @@ pub(super) fn leading_clause(text: &str) -> Option<&str> {
         !is_inside_date
             && (is_marked
                 || next.map_or(ends_in_date, |word| {
-                    is_loose_join(word) || opens_setting(word)
+                    is_loose_join(word) || (opens_setting(word) && ends_in_name_or_figure(head))
                 }))
     };
     let gaps = [text.len()]
@@ -44,10 +44,16 @@ pub(super) fn leading_clause(text: &str) -> Option<&str> {
         .find(|head| is_balanced(head) && is_whole_clause(head) && !ends_in_verb(head))
 }
 
+/// After another kind of word, a phrase such as "in cinemas" may be the point of the sentence.
+fn ends_in_name_or_figure(head: &str) -> bool {
+    let last = head.rsplit(' ').next().unwrap_or_default();
+    last.contains(|c: char| c.is_uppercase() || c.is_numeric()) || last.ends_with("illion")
+}
+
 /// "The firm announced" wants an object that was cut away.
 fn ends_in_verb(head: &str) -> bool {
     head.rsplit_once(' ')
-        .is_none_or(|(before, _)| !super::grammar::has_finite_verb(before))
+        .is_none_or(|(before, _)| !crate::grammar::has_finite_verb(before))
 }
 
 /// Whether every bracket and quotation that opens also closes.

@@ -2,25 +2,26 @@
 
 mod answers;
 mod clauses;
-mod grammar;
+mod question;
+mod shortlist;
 mod statements;
 
-use admiralty_core::{Kind, PortError, Source, SubQuestion, SubQuestionId};
-use admiralty_evidence::TextIndex;
+use admiralty_core::{Kind, PortError, Source, SubQuestionId};
 use serde::{Deserialize, Serialize};
 
 use crate::Desk;
 use crate::searcher::key;
-use crate::terms::{Terms, scripts_differ};
-use answers::Question;
-use statements::{Statement, statements};
+use crate::terms::Terms;
+use answers::{Answer, rank};
+use question::Question;
+use shortlist::{Reading, shortlist};
 
-/// The documents of one sub-question that the reranker sees.
-const DOCUMENTS_IN: usize = 10;
-/// The documents from which its drafts may come.
+/// The statements that the reranker sees for a sub-question.
+const STATEMENTS: usize = 40;
+/// The same for one that narrows another.
+const NARROW_STATEMENTS: usize = 12;
+/// The documents from which a sub-question's drafts may come.
 const DOCUMENTS_OUT: usize = 7;
-/// The statements of one document that the reranker sees.
-const STATEMENTS_PER_DOCUMENT: usize = 6;
 
 /// A statement quoted from a source, proposed as a claim.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,12 +49,6 @@ impl Draft {
     }
 }
 
-/// A source that has been read for one sub-question.
-struct Reading<'a> {
-    source: &'a Source,
-    text: String,
-}
-
 /// Drafts from `sources`, which come best first. The best drafts come first too.
 ///
 /// A sub-question that is not factual and depends on another narrows that one: its drafts must
@@ -78,115 +73,29 @@ pub async fn draft(
     let asked = &narrowed.unwrap_or(part).text;
     let focus = narrowed.map(|_| Terms::of(&part.focus));
 
-    let readings = read_nearest(desk, asked, sources).await?;
-    let shortlist = shortlist(
-        asked,
-        focus.as_ref(),
-        &readings,
-        if narrowed.is_some() { 12 } else { 40 },
-    );
-    let texts: Vec<_> = shortlist
-        .iter()
-        .map(|(_, statement)| statement.text.as_str())
-        .collect();
+    let mut readings = Vec::new();
+    for source in sources {
+        readings.push(Reading { source, text: desk.ports.blobs.text(source.snapshot).await? });
+    }
+    let question = Question::new(asked, part.kind, desk.today);
+    let most = if narrowed.is_some() { NARROW_STATEMENTS } else { STATEMENTS };
+    let leads = shortlist(&question, focus.as_ref(), &readings, most);
+    let texts: Vec<_> = leads.iter().map(|lead| lead.statement.text.as_str()).collect();
     let scores = desk.ports.reranker.rerank(asked, &texts).await?;
 
-    let question = Question::new(asked, part.kind, desk.today);
-    let mut drafts = question.rank(part, shortlist.into_iter().zip(scores));
+    let ranked = rank(&question, leads.into_iter().zip(scores)).into_iter();
+    let mut drafts = ranked
+        .map(|Answer { lead, relevance, merit, .. }| Draft {
+            quote: lead.reading.text[lead.statement.bytes].to_owned(),
+            text: lead.statement.text,
+            sub_question,
+            source: lead.reading.source.clone(),
+            relevance,
+            merit,
+        })
+        .collect();
     keep_best_documents(&mut drafts);
     Ok(drafts)
-}
-
-/// The retriever ranks whole documents, so its order is weighed with how closely the question's
-/// words stand together in each.
-async fn read_nearest<'a>(
-    desk: &Desk<'_>,
-    asked: &str,
-    sources: &'a [Source],
-) -> Result<Vec<Reading<'a>>, PortError> {
-    let mut readings = Vec::new();
-    for (rank, source) in sources.iter().enumerate() {
-        let text = desk.ports.blobs.text(source.snapshot).await?;
-        let closeness = if scripts_differ(asked, &text) {
-            0.5
-        } else {
-            TextIndex::new(&text).closeness(asked)
-        };
-        readings.push((
-            closeness + 1.0 / (rank as f32 + 3.0),
-            Reading { source, text },
-        ));
-    }
-    readings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(readings
-        .into_iter()
-        .take(DOCUMENTS_IN)
-        .map(|(_, reading)| reading)
-        .collect())
-}
-
-/// The statements that share the most, and the rarest, of the question's words.
-fn shortlist<'a>(
-    asked: &str,
-    focus: Option<&Terms>,
-    readings: &'a [Reading<'a>],
-    most: usize,
-) -> Vec<(&'a Reading<'a>, Statement)> {
-    let all: Vec<_> = readings
-        .iter()
-        .flat_map(|reading| {
-            statements(&reading.text)
-                .into_iter()
-                .map(move |found| (reading, Terms::of(&found.text), found))
-        })
-        .collect();
-    let wanted = Terms::of(asked);
-    let rarity = |term| {
-        (1.0 + all.len() as f32
-            / (1 + all.iter().filter(|(_, terms, _)| terms.has(term)).count()) as f32)
-            .ln()
-    };
-    let weights: Vec<_> = wanted.iter().map(|term| (term, rarity(term))).collect();
-
-    let mut scored: Vec<_> = all
-        .into_iter()
-        .filter(|(_, terms, _)| focus.is_none_or(|focus| focus.iter().any(|term| terms.has(term))))
-        .map(|(reading, terms, statement)| {
-            let shared: f32 = weights
-                .iter()
-                .filter(|(term, _)| terms.has(term))
-                .map(|(_, weight)| weight)
-                .sum();
-            let is_foreign = scripts_differ(asked, &statement.text);
-            (
-                if is_foreign {
-                    weights.iter().map(|(_, weight)| weight / 2.0).sum()
-                } else {
-                    shared
-                },
-                reading,
-                statement,
-            )
-        })
-        .filter(|&(score, ..)| score > 0.0)
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-
-    let mut chosen: Vec<(&Reading<'_>, Statement)> = Vec::new();
-    for (_, reading, statement) in scored {
-        let from_same = chosen
-            .iter()
-            .filter(|(other, _)| std::ptr::eq(*other, reading));
-        if chosen.len() < most
-            && from_same.clone().count() < STATEMENTS_PER_DOCUMENT
-            && from_same
-                .clone()
-                .all(|(_, other)| other.text != statement.text)
-        {
-            chosen.push((reading, statement));
-        }
-    }
-    chosen
 }
 
 fn keep_best_documents(drafts: &mut Vec<Draft>) {
@@ -199,21 +108,4 @@ fn keep_best_documents(drafts: &mut Vec<Draft>) {
         }
         is_known || has_room
     });
-}
-
-fn to_draft(
-    part: &SubQuestion,
-    reading: &Reading<'_>,
-    statement: Statement,
-    relevance: f32,
-    merit: f32,
-) -> Draft {
-    Draft {
-        quote: reading.text[statement.bytes].to_owned(),
-        text: statement.text,
-        sub_question: part.id,
-        source: reading.source.clone(),
-        relevance,
-        merit,
-    }
 }

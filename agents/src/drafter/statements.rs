@@ -6,7 +6,7 @@ use admiralty_core::MAX_QUOTE_CHARS;
 use admiralty_evidence::text::{is_english, sentences};
 
 use super::clauses::{is_balanced, leading_clause};
-use super::grammar::{has_finite_verb, is_connective, is_whole_clause, stands_alone};
+use crate::grammar::{has_finite_verb, is_connective, is_whole_clause, stands_alone};
 use crate::phrasebook::is_unspaced;
 use crate::planner::capitalised;
 
@@ -122,6 +122,8 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
         && first_word
             .chars()
             .all(|c| !c.is_uppercase() && !c.is_numeric());
+    let follows_gap = ["...", "…"].iter().any(|gap| whole[..range.start].trim_end().ends_with(gap));
+    let starts_midway = starts_midway || (follows_gap && first_word.chars().all(|c| c.is_ascii_digit()) && first_word.len() < 4);
     if ending.ends_with(['?', '？', ':', '：']) || starts_midway {
         return None;
     }

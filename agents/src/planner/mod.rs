@@ -78,7 +78,7 @@ fn sub_questions(question: &str, length: Length, book: &Phrasebook) -> Vec<SubQu
     } else {
         ": "
     };
-    let topic = topic(question, book);
+    let topic = topic(planned.first().map_or(question, |first| &first.text), book);
     for (angle, id) in book
         .angles
         .iter()

@@ -1,5 +1,8 @@
 //! What a question is about, in its own words.
 
+use admiralty_evidence::text;
+
+use crate::grammar::is_verb;
 use crate::phrasebook::{Phrasebook, is_unspaced};
 
 /// A subject is part of a heading, so it is cut here.
@@ -11,7 +14,7 @@ const LONGEST_TOPIC_CHARS: usize = 300;
 pub(crate) fn subject(question: &str, book: &Phrasebook) -> String {
     let named = quoted(question)
         .map(str::to_owned)
-        .or_else(|| longest_name(question, book));
+        .or_else(|| Some(with_its_noun(longest_name(question, book)?, question)));
     shortened(
         &named.unwrap_or_else(|| topic(question, book)),
         LONGEST_SUBJECT_CHARS,
@@ -94,6 +97,28 @@ fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
         .filter(|name| letters(name) > 2)
         .rev()
         .max_by_key(letters)
+}
+
+/// In "the Otter Point ferry", the name only says which ferry.
+fn with_its_noun(name: String, question: &str) -> String {
+    let Some((_, after)) = question.split_once(&format!("the {name} ")) else {
+        return name;
+    };
+    // A word that ends a clause carries punctuation, and is likely to be its verb.
+    let is_noun = |word: &&str| {
+        word.chars().all(char::is_lowercase) && !text::terms(word).is_empty() && !is_verb(word)
+    };
+    let words: Vec<_> = after.split(' ').collect();
+    let nouns = words[..words.len() - 1]
+        .iter()
+        .copied()
+        .take_while(is_noun)
+        .take(2);
+    [name.as_str()]
+        .into_iter()
+        .chain(nouns)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn shortened(text: &str, most_chars: usize) -> String {

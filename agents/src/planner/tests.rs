@@ -120,6 +120,10 @@ fn a_comparison_asks_about_each_side() {
 
 #[test]
 fn angles_name_the_subject() {
+    assert_eq!(
+        factual("When did the Otter Point ferry begin running, and who owns it?")[1],
+        "Who owns Otter Point ferry?"
+    );
     let second = |question| {
         planned(question, &Options::default())
             .sub_questions

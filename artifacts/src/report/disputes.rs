@@ -93,7 +93,7 @@ impl Page<'_> {
         // The main answer leads its dispute; otherwise the better supported side does.
         disputed.sort_by_key(|claim| {
             (
-                Some(claim.id) != self.report.best_answer,
+                !self.report.best_answers.contains(&claim.id),
                 claim.credibility.number(),
             )
         });

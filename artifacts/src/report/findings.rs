@@ -65,19 +65,14 @@ impl Page<'_> {
             .caveats
             .iter()
             .any(|caveat| matches!(caveat, Caveat::SearchFailed { .. }));
-        let is_disputed =
-            |claim: &Claim| Some(claim.id) == report.best_answer && !claim.contradicting.is_empty();
         let status = report.status();
         let verdict = match status {
-            Status::NothingFound if search_failed => Some(words.nothing_reached),
-            Status::NothingFound => Some(words.nothing_found),
-            Status::Contested => Some(words.contested),
-            Status::Unverified => Some(words.unverified),
-            _ => report
-                .claims
-                .iter()
-                .any(is_disputed)
-                .then_some(words.disputed),
+            Status::NothingFound if search_failed => words.nothing_reached.to_owned(),
+            Status::NothingFound => words.nothing_found.to_owned(),
+            _ => joined(
+                report.answers().filter_map(|claim| self.caution(claim)),
+                "\n\n",
+            ),
         };
         let afterword = match status {
             Status::NothingFound => (!report.signals.is_empty()).then_some(words.only_signals),
@@ -87,10 +82,29 @@ impl Page<'_> {
             .zip(report.summary())
             .map(|(place, claim)| format!("{place}. {}", self.claim_line(claim)));
         vec![
-            verdict.unwrap_or_default().to_owned(),
+            verdict,
             joined(points, "\n"),
             afterword.unwrap_or_default().to_owned(),
         ]
+    }
+
+    /// What the reader must know about one of the best answers, and which part it answers.
+    fn caution(&self, answer: &Claim) -> Option<String> {
+        let caution = match Status::of(answer) {
+            Status::Contested => self.words.contested,
+            Status::Unverified => self.words.unverified,
+            _ if answer.contradicting.is_empty() => return None,
+            _ => self.words.disputed,
+        };
+        let mut parts = self.report.plan.sub_questions.iter();
+        let part = parts.find(|part| part.id == answer.sub_question);
+        Some(match part.filter(|_| self.report.best_answers.len() > 1) {
+            Some(part) => format!(
+                "“{}” {caution}",
+                escape(&shorten(&part.text, HEADING_CHARS))
+            ),
+            None => caution.to_owned(),
+        })
     }
 
     pub(super) fn findings(&self, topic: &Topic<'_>) -> Vec<String> {

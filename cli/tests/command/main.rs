@@ -14,7 +14,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/sample");
-const QUESTION: &str = "How much electricity does the Varnhaven tidal lagoon generate, and what did it cost to build?";
+const QUESTION: &str =
+    "How much electricity does the Varnhaven tidal lagoon generate, and what did it cost to build?";
 
 /// A working folder with a store of its own.
 struct Scratch(TempDir);
@@ -49,7 +50,10 @@ impl Scratch {
     /// A command that may use the machine's model cache.
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_deep-research"));
-        command.args(args).current_dir(&self.0).env("DEEP_RESEARCH_HOME", self.path("home"));
+        command
+            .args(args)
+            .current_dir(&self.0)
+            .env("DEEP_RESEARCH_HOME", self.path("home"));
         for name in ["CONFIG", "MODELS", "REGISTRY", "OVERLAY"] {
             command.env_remove(format!("DEEP_RESEARCH_{name}"));
         }
@@ -62,17 +66,31 @@ impl Scratch {
     }
 
     fn run_on(&self, args: &[&str], input: &[u8]) -> Ran {
-        Ran::of(self.command(args).arg("--offline").env("HF_HOME", self.path("models")), input)
+        Ran::of(
+            self.command(args)
+                .arg("--offline")
+                .env("HF_HOME", self.path("models")),
+            input,
+        )
     }
 }
 
 impl Ran {
     fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -84,10 +102,17 @@ impl Ran {
     #[track_caller]
     fn is_refused_for(self, cause: &str) {
         let ran = self.exits(2);
-        assert!(ran.err.contains(cause) && ran.err.lines().count() == 1 && ran.out.is_empty(), "{}", ran.err);
+        assert!(
+            ran.err.contains(cause) && ran.err.lines().count() == 1 && ran.out.is_empty(),
+            "{}",
+            ran.err
+        );
     }
 
     fn lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

@@ -7,7 +7,9 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::{QUESTION, Ran, SAMPLE, Scratch};
 
-const RUN: [&str; 8] = ["run", QUESTION, "--corpus", SAMPLE, "--length", "short", "--out", "out"];
+const RUN: [&str; 8] = [
+    "run", QUESTION, "--corpus", SAMPLE, "--length", "short", "--out", "out",
+];
 
 fn run_with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
     [&RUN, flags].concat()
@@ -16,27 +18,67 @@ fn run_with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 #[test]
 fn without_models_a_run_finishes_says_so_and_verifies() {
     let scratch = Scratch::new();
-    let ran = scratch.run(&run_with(&["--yes", "--model", "none"])).exits(0);
-    assert!(ran.out.contains("212 gigawatt-hours") && ran.out.contains("research-report.md"), "{}", ran.out);
-    assert!(ran.err.contains("only word-for-word matches count"), "{}", ran.err);
+    let ran = scratch
+        .run(&run_with(&["--yes", "--model", "none"]))
+        .exits(0);
+    assert!(
+        ran.out.contains("212 gigawatt-hours") && ran.out.contains("research-report.md"),
+        "{}",
+        ran.out
+    );
+    assert!(
+        ran.err.contains("only word-for-word matches count"),
+        "{}",
+        ran.err
+    );
     let report = scratch.read("out/research-report.md");
-    assert!(report.split("\n## ").next().unwrap().contains("word-for-word"), "{report}");
+    assert!(
+        report
+            .split("\n## ")
+            .next()
+            .unwrap()
+            .contains("word-for-word"),
+        "{report}"
+    );
     assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 4);
 
-    assert_eq!(scratch.run(&["verify", "out", "--json"]).exits(0).lines()[0]["skipped"], serde_json::json!([]));
+    assert_eq!(
+        scratch.run(&["verify", "out", "--json"]).exits(0).lines()[0]["skipped"],
+        serde_json::json!([])
+    );
     scratch.run(&["verify", "out", "--strict"]).exits(1);
     fs::remove_dir_all(scratch.path("home")).unwrap();
-    assert!(scratch.run(&["verify", "out"]).exits(0).out.contains("the store lacks"));
+    assert!(
+        scratch
+            .run(&["verify", "out"])
+            .exits(0)
+            .out
+            .contains("the store lacks")
+    );
     scratch.write("out/research-report.md", report.replacen("212", "312", 1));
-    assert!(scratch.run(&["verify", "out"]).exits(1).out.contains("fault: research-report.md"));
+    assert!(
+        scratch
+            .run(&["verify", "out"])
+            .exits(1)
+            .out
+            .contains("fault: research-report.md")
+    );
 }
 
 #[test]
 fn a_finished_run_is_replaced_only_by_force() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.run(&run_with(&["--yes", "--json", "--strict"])).exits(1).lines()[0]["status"], "answered");
+    assert_eq!(
+        scratch
+            .run(&run_with(&["--yes", "--json", "--strict"]))
+            .exits(1)
+            .lines()[0]["status"],
+        "answered"
+    );
     scratch.run(&run_with(&["--yes"])).is_refused_for("--force");
-    scratch.run(&run_with(&["--yes", "--force", "--lang", "zh"])).exits(0);
+    scratch
+        .run(&run_with(&["--yes", "--force", "--lang", "zh"]))
+        .exits(0);
     assert!(scratch.read("out/research-report.md").contains("摘要"));
     assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 4);
 }
@@ -45,19 +87,43 @@ fn a_finished_run_is_replaced_only_by_force() {
 fn with_no_terminal_the_plan_waits_and_the_edited_plan_is_what_runs() {
     let scratch = Scratch::new();
     let ran = scratch.run(&RUN).exits(3);
-    assert!(ran.out.contains("deep-research run --plan out/research-plan.md --out out"), "{}", ran.out);
+    assert!(
+        ran.out
+            .contains("deep-research run --plan out/research-plan.md --out out"),
+        "{}",
+        ran.out
+    );
     assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 1);
-    let (plan, run_plan) = (scratch.read("out/research-plan.md"), ["run", "--plan", "out/research-plan.md", "--out", "out"]);
+    let (plan, run_plan) = (
+        scratch.read("out/research-plan.md"),
+        ["run", "--plan", "out/research-plan.md", "--out", "out"],
+    );
 
     let broken = plan.replacen("factual", "factuel", 1);
-    let line = broken.lines().position(|line| line.contains("factuel")).unwrap() + 1;
+    let line = broken
+        .lines()
+        .position(|line| line.contains("factuel"))
+        .unwrap()
+        + 1;
     scratch.write("out/research-plan.md", broken);
-    scratch.run(&run_plan).is_refused_for(&format!("line {line}"));
+    scratch
+        .run(&run_plan)
+        .is_refused_for(&format!("line {line}"));
 
-    let edited = plan.replacen("\n### sq2", "\n### How many wading birds winter in Varnhaven Bay?\n\n### sq2", 1).replace('\n', "\r\n");
+    let edited = plan
+        .replacen(
+            "\n### sq2",
+            "\n### How many wading birds winter in Varnhaven Bay?\n\n### sq2",
+            1,
+        )
+        .replace('\n', "\r\n");
     scratch.write("out/research-plan.md", &edited);
     scratch.run(&run_plan).exits(0);
-    assert!(scratch.read("out/research-report.md").contains("fallen by 18 percent"));
+    assert!(
+        scratch
+            .read("out/research-report.md")
+            .contains("fallen by 18 percent")
+    );
     assert_eq!(scratch.read("out/research-plan.md"), edited);
     scratch.run(&["verify", "out"]).exits(0);
 }
@@ -66,12 +132,24 @@ fn with_no_terminal_the_plan_waits_and_the_edited_plan_is_what_runs() {
 #[test]
 fn at_a_terminal_the_plan_is_cancelled_or_edited_and_approved() {
     let scratch = Scratch::new();
-    let line = shlex::try_join([env!("CARGO_BIN_EXE_deep-research")].into_iter().chain(run_with(&["--offline"]))).unwrap();
+    let line = shlex::try_join(
+        [env!("CARGO_BIN_EXE_deep-research")]
+            .into_iter()
+            .chain(run_with(&["--offline"])),
+    )
+    .unwrap();
     let type_in = |keys: &str| {
         let mut terminal = std::process::Command::new("script");
-        terminal.args(["-qec", &line, "/dev/null"]).current_dir(&scratch.0);
-        terminal.env("DEEP_RESEARCH_HOME", scratch.path("home")).env("HF_HOME", scratch.path("models"));
-        Ran::of(terminal.env("VISUAL", "sed -i s/background/backstory/"), keys.as_bytes())
+        terminal
+            .args(["-qec", &line, "/dev/null"])
+            .current_dir(&scratch.0);
+        terminal
+            .env("DEEP_RESEARCH_HOME", scratch.path("home"))
+            .env("HF_HOME", scratch.path("models"));
+        Ran::of(
+            terminal.env("VISUAL", "sed -i s/background/backstory/"),
+            keys.as_bytes(),
+        )
     };
     type_in("what?\nc\n").exits(3);
     assert!(!scratch.path("out/research-report.md").exists());
@@ -83,9 +161,17 @@ fn at_a_terminal_the_plan_is_cancelled_or_edited_and_approved() {
 #[test]
 fn resume_completes_an_interrupted_publish() {
     let scratch = Scratch::new();
-    scratch.run(&["resume"]).is_refused_for("no interrupted run");
+    scratch
+        .run(&["resume"])
+        .is_refused_for("no interrupted run");
     fs::create_dir_all(scratch.path("out/.research-report.md.staged")).unwrap();
-    assert!(scratch.run(&run_with(&["--yes"])).exits(2).err.contains("deep-research resume 1"));
+    assert!(
+        scratch
+            .run(&run_with(&["--yes"]))
+            .exits(2)
+            .err
+            .contains("deep-research resume 1")
+    );
     fs::remove_dir(scratch.path("out/.research-report.md.staged")).unwrap();
     scratch.run(&["resume"]).exits(0);
     scratch.run(&["verify", "out"]).exits(0);
@@ -103,14 +189,31 @@ fn bad_input_gets_one_line_and_leaves_nothing() {
         (&["run", "--corpus", SAMPLE], "QUESTION"),
         (&["run", "Why?"], "--corpus"),
         (&["run", "Why?", "--corpus", "nowhere"], "nowhere"),
-        (&["run", "Why?", "--corpus", SAMPLE, "--out", "file/out"], "cannot write"),
-        (&["run", "Why?", "--corpus", SAMPLE, "--lang", "xx"], "en, zh"),
-        (&["run", "Why?", "--corpus", SAMPLE, "--since", "03/04/2024"], "03/04/2024"),
-        (&["run", "Why?", "--corpus", SAMPLE, "--corpus-tier", "5"], "--corpus-tier"),
-        (&["run", "Why?", "--corpus", SAMPLE, "--domains", "not a host"], "not a host"),
+        (
+            &["run", "Why?", "--corpus", SAMPLE, "--out", "file/out"],
+            "cannot write",
+        ),
+        (
+            &["run", "Why?", "--corpus", SAMPLE, "--lang", "xx"],
+            "en, zh",
+        ),
+        (
+            &["run", "Why?", "--corpus", SAMPLE, "--since", "03/04/2024"],
+            "03/04/2024",
+        ),
+        (
+            &["run", "Why?", "--corpus", SAMPLE, "--corpus-tier", "5"],
+            "--corpus-tier",
+        ),
+        (
+            &["run", "Why?", "--corpus", SAMPLE, "--domains", "not a host"],
+            "not a host",
+        ),
         (&["run", "--plan", "nowhere.md"], "nowhere.md"),
     ] {
-        scratch.run(&[args, &["--yes"]].concat()).is_refused_for(cause);
+        scratch
+            .run(&[args, &["--yes"]].concat())
+            .is_refused_for(cause);
         assert!(!scratch.path("research-plan.md").exists(), "{args:?}");
     }
 }
@@ -118,8 +221,20 @@ fn bad_input_gets_one_line_and_leaves_nothing() {
 #[test]
 fn a_broken_line_is_named_and_an_unanswered_question_is_no_error() {
     let scratch = Scratch::new();
-    scratch.write("notes.jsonl", "{\"text\": \"The pier closed in May.\"}\n{\"text\": \n");
-    let ran = scratch.run(&["run", "Who wrote Middlemarch?", "--corpus", "notes.jsonl", "--yes", "--json"]).exits(0);
+    scratch.write(
+        "notes.jsonl",
+        "{\"text\": \"The pier closed in May.\"}\n{\"text\": \n",
+    );
+    let ran = scratch
+        .run(&[
+            "run",
+            "Who wrote Middlemarch?",
+            "--corpus",
+            "notes.jsonl",
+            "--yes",
+            "--json",
+        ])
+        .exits(0);
     assert_eq!(ran.lines()[0]["status"], "nothing_found");
     assert!(ran.err.contains("notes.jsonl#L2"), "{}", ran.err);
     assert!(scratch.json("research-evidence.json").is_empty());
@@ -129,11 +244,27 @@ fn a_broken_line_is_named_and_an_unanswered_question_is_no_error() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_hub_is_asked_only_after_approval_and_never_offline() {
     let (scratch, hub) = (Scratch::new(), MockServer::start().await);
-    Mock::given(any()).respond_with(ResponseTemplate::new(404)).mount(&hub).await;
-    let run = |flags| Ran::of(scratch.command(&run_with(flags)).env("HF_HOME", scratch.path("models")).env("HF_ENDPOINT", hub.uri()), b"");
+    Mock::given(any())
+        .respond_with(ResponseTemplate::new(404))
+        .mount(&hub)
+        .await;
+    let run = |flags| {
+        Ran::of(
+            scratch
+                .command(&run_with(flags))
+                .env("HF_HOME", scratch.path("models"))
+                .env("HF_ENDPOINT", hub.uri()),
+            b"",
+        )
+    };
     run(&[]).exits(3);
     run(&["--yes", "--offline"]).exits(0);
     assert!(hub.received_requests().await.unwrap().is_empty());
-    assert!(run(&["--yes", "--force"]).exits(0).err.contains("word-for-word"));
+    assert!(
+        run(&["--yes", "--force"])
+            .exits(0)
+            .err
+            .contains("word-for-word")
+    );
     assert!(!hub.received_requests().await.unwrap().is_empty());
 }

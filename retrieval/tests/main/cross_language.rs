@@ -144,13 +144,15 @@ fn vectors_are_kept_by_text_and_embedder() {
 #[test]
 fn the_passage_limit_takes_from_every_document_and_is_reported() {
     let long = "Rain fell on the roofs. ".repeat(50) + "The moon set.";
-    let shelf = Shelf::new(&[("a.txt", &long), ("b.txt", "The tide rose.")]);
-    let corpus = open(&shelf, "a").0.with_passage_limit(3);
+    let mut shelf = Shelf::new(&[("a.txt", &long), ("b.txt", "The tide rose.")]);
+    shelf.limits.embedded_passages = 3;
+    let corpus = open(&shelf, "a").0;
     assert_eq!(names(find(&corpus, "潮水")), ["b.txt"]);
     assert_eq!(find(&corpus, "月亮"), []);
     assert!(matches!(&caveats(&corpus)[..], [only] if only.contains("limit of 3 passages")));
 
-    let corpus = open(&shelf, "a").0.with_passage_limit(4);
+    shelf.limits.embedded_passages = 4;
+    let corpus = open(&shelf, "a").0;
     assert_eq!(names(find(&corpus, "月亮")), ["a.txt"]);
     assert!(caveats(&corpus).is_empty());
 }

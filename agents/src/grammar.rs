@@ -63,7 +63,7 @@ static CONNECTIVES: WordSet = word_set!(
 );
 
 /// A word in lower case, without the punctuation around it or an ending such as "'s".
-pub(super) fn bare(word: &str) -> String {
+pub(crate) fn bare(word: &str) -> String {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
     // "US" and "IT" are names.
     if word.len() > 1 && word.chars().all(char::is_uppercase) {
@@ -75,7 +75,12 @@ pub(super) fn bare(word: &str) -> String {
         .to_lowercase()
 }
 
-pub(super) fn has_finite_verb(text: &str) -> bool {
+/// Whether a lower-case word is a common verb, in any form that can follow a subject.
+pub(crate) fn is_verb(word: &str) -> bool {
+    VERBS.contains(word) || VERBS.contains(&*format!("{word}s")) || word.ends_with("ed")
+}
+
+pub(crate) fn has_finite_verb(text: &str) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     words.windows(2).any(|pair| {
         let (before, word) = (bare(pair[0]), bare(pair[1]));
@@ -92,7 +97,7 @@ pub(super) fn has_finite_verb(text: &str) -> bool {
 }
 
 /// Whether `text` has a main clause, and does not stop in the middle of it.
-pub(super) fn is_whole_clause(text: &str) -> bool {
+pub(crate) fn is_whole_clause(text: &str) -> bool {
     let mut words = text.split_whitespace().map(bare);
     let is_subordinate = words
         .next()
@@ -109,7 +114,7 @@ pub(super) fn is_whole_clause(text: &str) -> bool {
 }
 
 /// Whether a reader who sees only `text` knows who and what it is about.
-pub(super) fn stands_alone(text: &str) -> bool {
+pub(crate) fn stands_alone(text: &str) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     let bare_words: Vec<_> = words.iter().map(|word| bare(word)).collect();
     let points_back = bare_words
@@ -150,19 +155,19 @@ fn speaks_in_person(text: &str) -> bool {
     })
 }
 
-pub(super) fn is_connective(word: &str) -> bool {
+pub(crate) fn is_connective(word: &str) -> bool {
     CONNECTIVES.contains(&*bare(word)) && (word.ends_with(',') || word.len() == 3) && word != "Now"
 }
 
-pub(super) fn is_loose_join(word: &str) -> bool {
+pub(crate) fn is_loose_join(word: &str) -> bool {
     LOOSE_JOINS.contains(word)
 }
 
-pub(super) fn opens_setting(word: &str) -> bool {
+pub(crate) fn opens_setting(word: &str) -> bool {
     SETTINGS.contains(word)
 }
 
-pub(super) fn has_condition(text: &str) -> bool {
+pub(crate) fn has_condition(text: &str) -> bool {
     text.split_whitespace()
         .any(|word| CONDITIONS.contains(word))
 }

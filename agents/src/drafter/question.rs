@@ -1,0 +1,76 @@
+//! What a question asks for, and what a statement offers to it.
+
+use admiralty_core::Kind;
+use admiralty_evidence::text::{Date, Facts};
+use chrono::NaiveDate;
+
+use crate::phrasebook::Phrasebook;
+use crate::terms::Terms;
+
+/// The kind of thing that a question asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Date,
+    Figure,
+    Name,
+    Anything,
+}
+
+pub(super) struct Question<'a> {
+    pub text: &'a str,
+    pub terms: Terms,
+    pub facts: Facts,
+    pub prefers_recent: bool,
+    pub today: NaiveDate,
+    wanted: Wanted,
+}
+
+/// What a statement says that the question does not, of the kind wanted.
+pub(super) struct Offer {
+    /// Its dates, figures or names, each as a key that other statements may share.
+    pub keys: Vec<String>,
+    /// How fully they could answer, from 0 to 1.
+    pub fullness: f32,
+}
+
+impl<'a> Question<'a> {
+    pub(super) fn new(text: &'a str, kind: Kind, today: NaiveDate) -> Self {
+        let book = Phrasebook::for_text(text);
+        let cues = [(&book.wants_figure, Wanted::Figure), (&book.wants_date, Wanted::Date), (&book.wants_name, Wanted::Name)];
+        let wanted = cues.into_iter().find(|(words, _)| kind == Kind::Factual && words.count_in(text) > 0);
+        Self {
+            text,
+            terms: Terms::of(text),
+            facts: Facts::of(text),
+            prefers_recent: kind == Kind::Recency || book.recent.count_in(text) > 0,
+            today,
+            wanted: wanted.map_or(Wanted::Anything, |(_, wanted)| wanted),
+        }
+    }
+
+    pub(super) fn offer(&self, statement: &str, facts: &Facts) -> Offer {
+        let new_terms = |text| Terms::of(text).iter().filter(|term| !self.terms.has(term)).map(str::to_owned).collect::<Vec<_>>();
+        let keys: Vec<_> = match self.wanted {
+            Wanted::Date => return self.offer_of_dates(facts),
+            Wanted::Figure => {
+                let amounts = facts.figures().iter().filter(|figure| !figure.is_ordinal());
+                let new = amounts.filter(|figure| !self.facts.figures().iter().any(|asked| asked.agrees_with(figure)));
+                new.map(|figure| figure.value().to_string()).collect()
+            }
+            // Nothing marks a name in a script without capitals.
+            Wanted::Name if !statement.contains(char::is_lowercase) => new_terms(statement),
+            Wanted::Name | Wanted::Anything => facts.names().iter().flat_map(|name| new_terms(&statement[name.range()])).collect(),
+        };
+        let fullness = if self.wanted == Wanted::Anything { 0.5 } else { f32::from(!keys.is_empty()) };
+        Offer { keys, fullness }
+    }
+
+    /// A day says more than a month, and a month more than a year.
+    fn offer_of_dates(&self, facts: &Facts) -> Offer {
+        let is_new = |date: &&Date| date.month().is_some() || !self.facts.dates().iter().any(|asked| asked.agrees_with(date));
+        let new = facts.dates().iter().filter(is_new);
+        let key = |date: &Date| format!("{:?}", date.month().map_or((date.year(), None), |month| (Some(month), date.day())));
+        let parts = |date: &Date| [date.year(), date.month(), date.day()].iter().flatten().count();
+        Offer { keys: new.clone().map(key).collect(), fullness: new.map(parts).max().unwrap_or(0) as f32 / 3.0 }
+    }
+}
