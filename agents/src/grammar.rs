@@ -33,7 +33,7 @@ static BEFORE_NON_VERBS: WordSet = word_set!("the a an to of his her its their m
 /// A clause that ends in one of these is unfinished.
 static DANGLING: WordSet = word_set!(
     "a an the and or but of to in on at by for from with as than that which who is are was were has have had will be been \
-     his her its their said says including such between also not"
+     his her its their said says including such between also not no"
 );
 /// What a sentence that opens with one of these is about stands in an earlier sentence.
 static POINTERS: WordSet = word_set!(
@@ -57,6 +57,10 @@ static LOOSE_JOINS: WordSet = word_set!(
 static SETTINGS: WordSet = word_set!("at in on during for");
 /// What follows one of these takes back what came before it.
 static CONDITIONS: WordSet = word_set!("if unless except provided only until");
+/// Signs of a plan, a forecast or a guess.
+static LOOKING_AHEAD: WordSet = word_set!(
+    "will would could might scheduled expected upcoming rumored rumoured likely potential"
+);
 /// Words that tie a sentence to the one before, and can be dropped.
 static CONNECTIVES: WordSet = word_set!(
     "but and yet however meanwhile still moreover additionally furthermore indeed nevertheless now"
@@ -98,29 +102,28 @@ pub(crate) fn has_finite_verb(text: &str) -> bool {
 
 /// Whether `text` has a main clause, and does not stop in the middle of it.
 pub(crate) fn is_whole_clause(text: &str) -> bool {
-    let mut words = text.split_whitespace().map(bare);
-    let is_subordinate = words
-        .next()
-        .is_some_and(|first| SUBORDINATORS.contains(&*first));
+    let first = text.split_whitespace().next();
+    let is_subordinate = first.is_some_and(|first| SUBORDINATORS.contains(&*bare(first)));
     let main = if is_subordinate {
         text.split_once(", ").map_or("", |(_, main)| main)
     } else {
         text
     };
-    has_finite_verb(main)
-        && words
-            .next_back()
-            .is_some_and(|last| !DANGLING.contains(&*last))
+    has_finite_verb(main) && !ends_unfinished(text)
 }
 
 /// Whether a reader who sees only `text` knows who and what it is about.
 pub(crate) fn stands_alone(text: &str) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     let bare_words: Vec<_> = words.iter().map(|word| bare(word)).collect();
-    let points_back = bare_words
-        .first()
-        .is_some_and(|first| POINTERS.contains(&**first))
-        && !opens_with_time(&bare_words);
+    let points_back = bare_words.iter().take(3).enumerate().any(|(at, word)| {
+        let points = if at == 0 {
+            POINTERS.contains(&**word)
+        } else {
+            ["this", "these", "then"].contains(&&**word)
+        };
+        points && !opens_with_time(&bare_words[at..])
+    });
     let is_unnamed_speech = bare_words
         .windows(2)
         .any(|pair| THIRD_PERSONS.contains(&*pair[0]) && SPEECH.contains(&*pair[1]));
@@ -140,7 +143,7 @@ pub(crate) fn stands_alone(text: &str) -> bool {
 }
 
 fn opens_with_time(words: &[String]) -> bool {
-    matches!(words, [first, second, ..] if first == "this" && ["week", "month", "year"].contains(&&**second))
+    matches!(words, [first, second, ..] if first == "this" && ["week", "month", "year", "season", "spring", "summer", "autumn", "fall", "winter"].contains(&&**second))
 }
 
 /// Looks outside quotation marks, and at titles such as "Us" not at all.
@@ -153,6 +156,29 @@ fn speaks_in_person(text: &str) -> bool {
             (is_plain || (at == 0 && text.starts_with(word))) && SPEAKERS.contains(&*bare(word))
         })
     })
+}
+
+/// Whether `text` opens as "The company" does, with a subject that only an earlier sentence names.
+pub(crate) fn has_vague_subject(text: &str) -> bool {
+    let words: Vec<_> = text.split_whitespace().take(4).collect();
+    let is_common = |word: &&str| word.starts_with(char::is_lowercase);
+    let subject_ends = |noun: &str, next: &str| noun.ends_with(',') || is_verb(&bare(next));
+    words.first() == Some(&"The")
+        && words[1..].iter().all(is_common)
+        && words[1..]
+            .windows(2)
+            .any(|pair| subject_ends(pair[0], pair[1]))
+}
+
+pub(crate) fn looks_ahead(text: &str) -> bool {
+    text.split_whitespace()
+        .any(|word| LOOKING_AHEAD.contains(word))
+}
+
+pub(crate) fn ends_unfinished(text: &str) -> bool {
+    text.split_whitespace()
+        .next_back()
+        .is_none_or(|last| DANGLING.contains(&*bare(last)))
 }
 
 pub(crate) fn is_connective(word: &str) -> bool {

@@ -12,7 +12,7 @@ const ANSWER_RELEVANCE: f32 = 0.3;
 /// Once it is, a draft needs this much.
 const LEAST_RELEVANCE: f32 = 0.1;
 /// A draft with this much less merit than the best for its sub-question would only pad the report.
-const WIDEST_MERIT_GAP: f32 = 8.0;
+const WIDEST_MERIT_GAP: f32 = 10.0;
 /// A draft repeats another that holds this share of its words, unless they differ in a fact.
 const REPEATED_WORDS: f32 = 0.8;
 const MOST_SIGNALS: usize = 3;

@@ -10,6 +10,7 @@ use admiralty_gates::{authority, currency};
 
 use super::question::Question;
 use super::shortlist::Lead;
+use crate::grammar::looks_ahead;
 use crate::terms::scripts_differ;
 
 const GIVES_WHAT_IS_ASKED: f32 = 4.0;
@@ -17,12 +18,13 @@ const COVERS_THE_QUESTION: f32 = 4.0;
 const OTHERS_AGREE: f32 = 3.0;
 const IS_OF_ANOTHER_YEAR: f32 = -4.0;
 const SOURCE_LACKS_THE_SUBJECT: f32 = -3.0;
-const IS_NEWEST: f32 = 4.0;
+const ONLY_LOOKS_AHEAD: f32 = -1.5;
+const IS_NEWEST: f32 = 6.0;
 const IS_AUTHORITATIVE: f32 = 2.0;
-/// For each better statement that gives the same answer.
+/// Log-odds past this say little more, so they count for half.
+const CLEARLY_RELEVANT: f32 = 4.0;
+/// For each of up to two better statements that give the same answer.
 const IS_SAID_ALREADY: f32 = -1.5;
-/// A statement this many days older than the newest has half its freshness.
-const STALE_DAYS: f32 = 120.0;
 
 pub(super) struct Answer<'a> {
     pub lead: Lead<'a>,
@@ -34,13 +36,18 @@ pub(super) struct Answer<'a> {
 }
 
 /// Weighs leads, each with its reranker score. The best come first.
-pub(super) fn rank<'a>(question: &Question<'_>, scored: impl Iterator<Item = (Lead<'a>, f32)>) -> Vec<Answer<'a>> {
+pub(super) fn rank<'a>(
+    question: &Question<'_>,
+    scored: impl Iterator<Item = (Lead<'a>, f32)>,
+) -> Vec<Answer<'a>> {
     let mut answers: Vec<_> = scored
-        .map(|(lead, relevance)| Answer { merit: log_odds(relevance) + fit(question, &lead), lead, relevance, gist: None })
+        .map(|(lead, relevance)| Answer {
+            merit: log_odds(relevance) + fit(question, &lead),
+            lead,
+            relevance,
+            gist: None,
+        })
         .collect();
-    if question.prefers_recent {
-        favour_newest(&mut answers);
-    }
     favour_agreement(&mut answers);
     answers.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     let mut said = BTreeMap::new();
@@ -48,7 +55,7 @@ pub(super) fn rank<'a>(question: &Question<'_>, scored: impl Iterator<Item = (Le
         if let Some(gist) = answer.gist.take() {
             let times = said.entry(gist).or_insert(0.0);
             answer.merit += IS_SAID_ALREADY * *times;
-            *times += 1.0;
+            *times = f32::min(*times + 1.0, 2.0);
         }
     }
     answers.sort_by(|a, b| b.merit.total_cmp(&a.merit));
@@ -57,58 +64,91 @@ pub(super) fn rank<'a>(question: &Question<'_>, scored: impl Iterator<Item = (Le
 
 fn log_odds(score: f32) -> f32 {
     let score = if score.is_nan() { 0.0 } else { score }.clamp(1e-5, 1.0 - 1e-5);
-    (score / (1.0 - score)).ln()
+    let odds = (score / (1.0 - score)).ln();
+    odds.min(odds.midpoint(CLEARLY_RELEVANT))
 }
 
 /// What one statement is worth, whatever the others say.
 fn fit(question: &Question<'_>, lead: &Lead<'_>) -> f32 {
     let (source, statement) = (lead.reading.source, &lead.statement);
-    let published = source.published.map(|date| date.year().to_string()).unwrap_or_default();
+    let published = source
+        .published
+        .map(|date| date.year().to_string())
+        .unwrap_or_default();
     let title = source.title.as_deref().unwrap_or_default();
-    let around = Facts::of(&format!("{title}\n{published}\n{}", statement.surroundings(&lead.reading.text)));
-    let lacks_subject = question.facts.adds_name_to(&around) && !scripts_differ(question.text, &statement.text);
+    let around = Facts::of(&format!(
+        "{title}\n{published}\n{}",
+        statement.surroundings(&lead.reading.text)
+    ));
+    let lacks_subject =
+        question.facts.adds_name_to(&around) && !scripts_differ(question.text, &statement.text);
 
-    let years = |facts: &Facts| facts.dates().iter().filter_map(Date::year).collect::<Vec<_>>();
+    let years = |facts: &Facts| {
+        facts
+            .dates()
+            .iter()
+            .filter_map(Date::year)
+            .collect::<Vec<_>>()
+    };
     let (asked, own) = (years(&question.facts), years(&lead.facts));
     let given = if own.is_empty() { years(&around) } else { own };
-    let is_of_another_year = !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year));
+    let is_of_another_year =
+        !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year));
 
     GIVES_WHAT_IS_ASKED * lead.offer.fullness
         + COVERS_THE_QUESTION * lead.coverage
         + IS_OF_ANOTHER_YEAR * f32::from(is_of_another_year)
         + SOURCE_LACKS_THE_SUBJECT * f32::from(lacks_subject)
+        + ONLY_LOOKS_AHEAD * f32::from(looks_ahead(&statement.text) && !looks_ahead(question.text))
+        + IS_NEWEST * question.hurry * lead.freshness
         + IS_AUTHORITATIVE * authority(source.tier, source.author.as_deref()) as f32
-        + currency(source.published, None, question.today).score().unwrap_or_default() as f32
+        + currency(source.published, None, question.today)
+            .score()
+            .unwrap_or_default() as f32
         - statement.roughness
-}
-
-/// Age is counted back from the newest relevant source, so that it works on an old corpus too.
-fn favour_newest(answers: &mut [Answer<'_>]) {
-    let day = |answer: &Answer<'_>| answer.lead.reading.source.published.map(|date| date.earliest());
-    let Some(newest) = answers.iter().filter_map(day).max() else { return };
-    for answer in answers {
-        let freshness = day(answer).map_or(0.5, |day| STALE_DAYS / (STALE_DAYS + (newest - day).num_days() as f32));
-        answer.merit += IS_NEWEST * freshness;
-    }
 }
 
 /// The answer that the best statements of other sources give too is likelier to be the one meant.
 fn favour_agreement(answers: &mut [Answer<'_>]) {
-    let best = answers.iter().map(|answer| answer.merit).fold(f32::MIN, f32::max);
+    let best = answers
+        .iter()
+        .map(|answer| answer.merit)
+        .fold(f32::MIN, f32::max);
     // For each key, the voice of each document that offers it. A poor statement's is faint.
     let mut voices: BTreeMap<String, BTreeMap<usize, f32>> = BTreeMap::new();
     for answer in answers.iter() {
         for key in &answer.lead.offer.keys {
-            let voice = voices.entry(key.clone()).or_default().entry(answer.lead.rank).or_default();
+            let voice = voices
+                .entry(key.clone())
+                .or_default()
+                .entry(answer.lead.rank)
+                .or_default();
             *voice = voice.max(((answer.merit - best) / 3.0).exp());
         }
     }
     let most_agreed = |lead: &Lead<'_>| {
-        let votes = |key| voices[key].iter().filter(|&(&rank, _)| rank != lead.rank).map(|(_, voice)| voice).sum::<f32>();
-        lead.offer.keys.iter().map(|key| (votes(key), key.clone())).max_by(|a, b| a.0.total_cmp(&b.0))
+        let votes = |key| {
+            voices[key]
+                .iter()
+                .filter(|&(&rank, _)| rank != lead.rank)
+                .map(|(_, voice)| voice)
+                .sum::<f32>()
+        };
+        lead.offer
+            .keys
+            .iter()
+            .map(|key| (votes(key), key.clone()))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let agreed: Vec<_> = answers.iter().map(|answer| most_agreed(&answer.lead)).collect();
-    let most = agreed.iter().flatten().map(|&(votes, _)| votes).fold(1.0, f32::max);
+    let agreed: Vec<_> = answers
+        .iter()
+        .map(|answer| most_agreed(&answer.lead))
+        .collect();
+    let most = agreed
+        .iter()
+        .flatten()
+        .map(|&(votes, _)| votes)
+        .fold(1.0, f32::max);
     for (answer, agreed) in answers.iter_mut().zip(agreed) {
         if let Some((votes, key)) = agreed.filter(|&(votes, _)| votes > 0.0) {
             answer.merit += OTHERS_AGREE * votes / most;

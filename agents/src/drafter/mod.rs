@@ -14,7 +14,7 @@ use crate::searcher::key;
 use crate::terms::Terms;
 use answers::{Answer, rank};
 use question::Question;
-use shortlist::{Reading, shortlist};
+use shortlist::{Lead, Reading, shortlist};
 
 /// The statements that the reranker sees for a sub-question.
 const STATEMENTS: usize = 40;
@@ -75,24 +75,39 @@ pub async fn draft(
 
     let mut readings = Vec::new();
     for source in sources {
-        readings.push(Reading { source, text: desk.ports.blobs.text(source.snapshot).await? });
+        readings.push(Reading {
+            source,
+            text: desk.ports.blobs.text(source.snapshot).await?,
+        });
     }
     let question = Question::new(asked, part.kind, desk.today);
-    let most = if narrowed.is_some() { NARROW_STATEMENTS } else { STATEMENTS };
+    let most = if narrowed.is_some() {
+        NARROW_STATEMENTS
+    } else {
+        STATEMENTS
+    };
     let leads = shortlist(&question, focus.as_ref(), &readings, most);
-    let texts: Vec<_> = leads.iter().map(|lead| lead.statement.text.as_str()).collect();
+    let passages: Vec<_> = leads.iter().map(Lead::passage).collect();
+    let texts: Vec<_> = passages.iter().map(String::as_str).collect();
     let scores = desk.ports.reranker.rerank(asked, &texts).await?;
 
     let ranked = rank(&question, leads.into_iter().zip(scores)).into_iter();
     let mut drafts = ranked
-        .map(|Answer { lead, relevance, merit, .. }| Draft {
-            quote: lead.reading.text[lead.statement.bytes].to_owned(),
-            text: lead.statement.text,
-            sub_question,
-            source: lead.reading.source.clone(),
-            relevance,
-            merit,
-        })
+        .map(
+            |Answer {
+                 lead,
+                 relevance,
+                 merit,
+                 ..
+             }| Draft {
+                quote: lead.reading.text[lead.statement.bytes].to_owned(),
+                text: lead.statement.text,
+                sub_question,
+                source: lead.reading.source.clone(),
+                relevance,
+                merit,
+            },
+        )
         .collect();
     keep_best_documents(&mut drafts);
     Ok(drafts)

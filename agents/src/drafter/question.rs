@@ -20,7 +20,8 @@ pub(super) struct Question<'a> {
     pub text: &'a str,
     pub terms: Terms,
     pub facts: Facts,
-    pub prefers_recent: bool,
+    /// How much newer sources matter: 1 if it asks what is new, 0 if it names its own date.
+    pub hurry: f32,
     pub today: NaiveDate,
     wanted: Wanted,
 }
@@ -36,41 +37,94 @@ pub(super) struct Offer {
 impl<'a> Question<'a> {
     pub(super) fn new(text: &'a str, kind: Kind, today: NaiveDate) -> Self {
         let book = Phrasebook::for_text(text);
-        let cues = [(&book.wants_figure, Wanted::Figure), (&book.wants_date, Wanted::Date), (&book.wants_name, Wanted::Name)];
-        let wanted = cues.into_iter().find(|(words, _)| kind == Kind::Factual && words.count_in(text) > 0);
+        let cues = [
+            (&book.wants_figure, Wanted::Figure),
+            (&book.wants_date, Wanted::Date),
+            (&book.wants_name, Wanted::Name),
+        ];
+        let wanted = cues
+            .into_iter()
+            .find(|(words, _)| kind == Kind::Factual && words.count_in(text) > 0);
+        let facts = Facts::of(text);
+        let asks_for_news = kind == Kind::Recency || book.recent.count_in(text) > 0;
         Self {
             text,
             terms: Terms::of(text),
-            facts: Facts::of(text),
-            prefers_recent: kind == Kind::Recency || book.recent.count_in(text) > 0,
+            hurry: if asks_for_news {
+                1.0
+            } else {
+                0.4 * f32::from(facts.dates().is_empty())
+            },
+            facts,
             today,
             wanted: wanted.map_or(Wanted::Anything, |(_, wanted)| wanted),
         }
     }
 
     pub(super) fn offer(&self, statement: &str, facts: &Facts) -> Offer {
-        let new_terms = |text| Terms::of(text).iter().filter(|term| !self.terms.has(term)).map(str::to_owned).collect::<Vec<_>>();
+        let new_terms = |text| {
+            Terms::of(text)
+                .iter()
+                .filter(|term| !self.terms.has(term))
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
         let keys: Vec<_> = match self.wanted {
             Wanted::Date => return self.offer_of_dates(facts),
             Wanted::Figure => {
                 let amounts = facts.figures().iter().filter(|figure| !figure.is_ordinal());
-                let new = amounts.filter(|figure| !self.facts.figures().iter().any(|asked| asked.agrees_with(figure)));
+                let new = amounts.filter(|figure| {
+                    !self
+                        .facts
+                        .figures()
+                        .iter()
+                        .any(|asked| asked.agrees_with(figure))
+                });
                 new.map(|figure| figure.value().to_string()).collect()
             }
             // Nothing marks a name in a script without capitals.
             Wanted::Name if !statement.contains(char::is_lowercase) => new_terms(statement),
-            Wanted::Name | Wanted::Anything => facts.names().iter().flat_map(|name| new_terms(&statement[name.range()])).collect(),
+            Wanted::Name | Wanted::Anything => facts
+                .names()
+                .iter()
+                .flat_map(|name| new_terms(&statement[name.range()]))
+                .collect(),
         };
-        let fullness = if self.wanted == Wanted::Anything { 0.5 } else { f32::from(!keys.is_empty()) };
+        let fullness = if self.wanted == Wanted::Anything {
+            0.5
+        } else {
+            f32::from(!keys.is_empty())
+        };
         Offer { keys, fullness }
     }
 
     /// A day says more than a month, and a month more than a year.
     fn offer_of_dates(&self, facts: &Facts) -> Offer {
-        let is_new = |date: &&Date| date.month().is_some() || !self.facts.dates().iter().any(|asked| asked.agrees_with(date));
+        let is_new = |date: &&Date| {
+            date.month().is_some()
+                || !self
+                    .facts
+                    .dates()
+                    .iter()
+                    .any(|asked| asked.agrees_with(date))
+        };
         let new = facts.dates().iter().filter(is_new);
-        let key = |date: &Date| format!("{:?}", date.month().map_or((date.year(), None), |month| (Some(month), date.day())));
-        let parts = |date: &Date| [date.year(), date.month(), date.day()].iter().flatten().count();
-        Offer { keys: new.clone().map(key).collect(), fullness: new.map(parts).max().unwrap_or(0) as f32 / 3.0 }
+        let key = |date: &Date| {
+            format!(
+                "{:?}",
+                date.month()
+                    .map_or((date.year(), None), |month| (Some(month), date.day()))
+            )
+        };
+        let parts = |date: &Date| {
+            [date.year(), date.month(), date.day()]
+                .iter()
+                .flatten()
+                .count()
+        };
+        Offer {
+            keys: new.clone().map(key).collect(),
+            fullness: new.map(parts).max().unwrap_or(0) as f32 / 3.0,
+        }
     }
 }

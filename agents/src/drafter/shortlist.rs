@@ -1,10 +1,13 @@
 //! Picks, by their words alone, the statements that are worth the reranker's time.
 
+use std::collections::BTreeSet;
+
 use admiralty_core::Source;
 use admiralty_evidence::text::Facts;
 
 use super::question::{Offer, Question};
 use super::statements::{Statement, statements};
+use crate::phrasebook::is_unspaced;
 use crate::terms::{Terms, scripts_differ};
 
 /// The documents of one sub-question that the reranker sees.
@@ -14,8 +17,16 @@ const STATEMENTS_PER_DOCUMENT: usize = 6;
 const LEAST_SHARED_WORDS: f32 = 0.3;
 /// Words cannot be compared across scripts, so there every statement is taken to cover this much.
 const COVERAGE_ACROSS_SCRIPTS: f32 = 0.5;
+/// A first statement that starts within this many bytes opens its document.
+const OPENING_BYTES: usize = 300;
+/// What an opening gets for a word that only the title holds.
+const TITLE_CREDIT: f32 = 0.6;
 /// What offering the kind of answer wanted is worth, beside covering the whole question.
 const OFFER_PROMISE: f32 = 0.25;
+const FRESHNESS_PROMISE: f32 = 0.2;
+/// A statement this many days older than the newest has half its freshness.
+const STALE_DAYS: f32 = 120.0;
+const UNDATED_FRESHNESS: f32 = 0.5;
 
 /// A source with its text.
 pub(super) struct Reading<'a> {
@@ -33,23 +44,58 @@ pub(super) struct Lead<'a> {
     pub offer: Offer,
     /// The share of the question's words that it holds, the rarer ones counting for more.
     pub coverage: f32,
+    /// From 1 for the newest lead towards 0. Counting back from the newest, and not from today,
+    /// lets it work on an old corpus too.
+    pub freshness: f32,
+    /// The document's title, if this is its opening, which is read with it.
+    title: Option<&'a str>,
 }
 
 impl Lead<'_> {
+    /// What the reranker reads.
+    pub(super) fn passage(&self) -> String {
+        match self.title {
+            Some(title) => format!("{title}. {}", self.statement.text),
+            None => self.statement.text.clone(),
+        }
+    }
+
     fn promise(&self) -> f32 {
-        self.coverage + OFFER_PROMISE * self.offer.fullness + 0.5 / (self.rank as f32 + 3.0)
+        self.coverage - self.statement.roughness / 20.0
+            + OFFER_PROMISE * self.offer.fullness
+            + 0.5 / (self.rank as f32 + 3.0)
     }
 }
 
 /// At most `most` leads from `readings`, which come best first. Each holds a word of `focus`.
-pub(super) fn shortlist<'a>(question: &Question<'_>, focus: Option<&Terms>, readings: &'a [Reading<'a>], most: usize) -> Vec<Lead<'a>> {
+pub(super) fn shortlist<'a>(
+    question: &Question<'_>,
+    focus: Option<&Terms>,
+    readings: &'a [Reading<'a>],
+    most: usize,
+) -> Vec<Lead<'a>> {
     let mut leads = leads(question, focus, readings);
-    leads.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
+    measure_freshness(&mut leads);
+    let promise =
+        |lead: &Lead<'_>| lead.promise() + FRESHNESS_PROMISE * question.hurry * lead.freshness;
+    leads.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
     let (mut chosen, mut documents) = (Vec::<Lead<'_>>::new(), 0);
     for lead in leads {
-        let siblings: Vec<_> = chosen.iter().filter(|other| other.rank == lead.rank).collect();
-        let has_room = if siblings.is_empty() { documents < DOCUMENTS_IN } else { siblings.len() < STATEMENTS_PER_DOCUMENT };
-        if chosen.len() < most && has_room && siblings.iter().all(|other| other.statement.text != lead.statement.text) {
+        let siblings: Vec<_> = chosen
+            .iter()
+            .filter(|other| other.rank == lead.rank)
+            .collect();
+        let has_room = if siblings.is_empty() {
+            documents < DOCUMENTS_IN
+        } else {
+            siblings.len() < STATEMENTS_PER_DOCUMENT
+        };
+        if chosen.len() < most
+            && has_room
+            && siblings
+                .iter()
+                .all(|other| other.statement.text != lead.statement.text)
+        {
             documents += usize::from(siblings.is_empty());
             chosen.push(lead);
         }
@@ -57,32 +103,96 @@ pub(super) fn shortlist<'a>(question: &Question<'_>, focus: Option<&Terms>, read
     chosen
 }
 
-fn leads<'a>(question: &Question<'_>, focus: Option<&Terms>, readings: &'a [Reading<'a>]) -> Vec<Lead<'a>> {
+fn measure_freshness(leads: &mut [Lead<'_>]) {
+    let day = |lead: &Lead<'_>| lead.reading.source.published.map(|date| date.earliest());
+    let newest = leads.iter().filter_map(day).max();
+    for lead in leads {
+        if let Some((day, newest)) = day(lead).zip(newest) {
+            lead.freshness = STALE_DAYS / (STALE_DAYS + (newest - day).num_days() as f32);
+        }
+    }
+}
+
+fn leads<'a>(
+    question: &Question<'_>,
+    focus: Option<&Terms>,
+    readings: &'a [Reading<'a>],
+) -> Vec<Lead<'a>> {
     let all: Vec<_> = readings
         .iter()
         .enumerate()
-        .flat_map(|(rank, reading)| statements(&reading.text).into_iter().map(move |found| (rank, Terms::of(&found.text), found)))
+        .flat_map(|(rank, reading)| {
+            statements(&reading.text)
+                .into_iter()
+                .map(move |found| (rank, Terms::of(&found.text), found))
+        })
         .collect();
     let holders = |term| all.iter().filter(|(_, terms, _)| terms.has(term)).count();
     // A word that no statement holds tells none from another.
-    let held = question.terms.iter().map(|term| (term, holders(term))).filter(|&(_, count)| count > 0);
-    let weights: Vec<_> = held.map(|(term, count)| (term, (2.0 + all.len() as f32 / count as f32).ln())).collect();
-    let total = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-    let titles: Vec<_> = readings.iter().map(|reading| Terms::of(reading.source.title.as_deref().unwrap_or_default())).collect();
+    let held = question
+        .terms
+        .iter()
+        .map(|term| (term, holders(term)))
+        .filter(|&(_, count)| count > 0);
+    let weights: Vec<_> = held
+        .map(|(term, count)| (term, (2.0 + all.len() as f32 / count as f32).ln()))
+        .collect();
+    let total = weights
+        .iter()
+        .map(|(_, weight)| weight)
+        .sum::<f32>()
+        .max(f32::MIN_POSITIVE);
+    let titles: Vec<_> = readings
+        .iter()
+        .map(|reading| Terms::of(reading.source.title.as_deref().unwrap_or_default()))
+        .collect();
 
+    // Many of a Chinese question's pairs of characters straddle two words, and match nothing.
+    let least_shared = LEAST_SHARED_WORDS
+        / if question.text.contains(is_unspaced) {
+            2.0
+        } else {
+            1.0
+        };
+    let mut opened = BTreeSet::new();
     let lead = |(rank, terms, statement): (usize, Terms, Statement)| {
+        let reading = &readings[rank];
+        let is_opening = opened.insert(rank) && statement.bytes.start < OPENING_BYTES;
+        let title = reading.source.title.as_deref().filter(|_| is_opening);
+        let credit = |term| match (terms.has(term), titles[rank].has(term)) {
+            (true, _) => 1.0,
+            (false, true) if is_opening => TITLE_CREDIT,
+            _ => 0.0,
+        };
+        let shared = question
+            .terms
+            .iter()
+            .filter(|term| terms.has(term) || titles[rank].has(term));
         let coverage = if scripts_differ(question.text, &statement.text) {
             COVERAGE_ACROSS_SCRIPTS
+        } else if (shared.count() as f32) < least_shared * question.terms.iter().count() as f32 {
+            return None;
         } else {
-            let shared = question.terms.iter().filter(|term| terms.has(term) || titles[rank].has(term)).count();
-            let is_on_topic = shared as f32 >= LEAST_SHARED_WORDS * question.terms.iter().count() as f32;
-            weights.iter().filter(|(term, _)| is_on_topic && terms.has(term)).map(|(_, weight)| weight / total).sum()
+            weights
+                .iter()
+                .map(|&(term, weight)| credit(term) * weight / total)
+                .sum()
         };
-        if coverage == 0.0 || focus.is_some_and(|focus| focus.share_in(&terms) == 0.0) {
+        if focus.is_some_and(|focus| focus.share_in(&terms) == 0.0) {
             return None;
         }
         let facts = Facts::of(&statement.text);
-        Some(Lead { reading: &readings[rank], rank, offer: question.offer(&statement.text, &facts), facts, statement, coverage })
+        let offer = question.offer(&statement.text, &facts);
+        Some(Lead {
+            reading,
+            rank,
+            statement,
+            facts,
+            offer,
+            coverage,
+            freshness: UNDATED_FRESHNESS,
+            title,
+        })
     };
     all.into_iter().filter_map(lead).collect()
 }

@@ -6,7 +6,10 @@ use admiralty_core::MAX_QUOTE_CHARS;
 use admiralty_evidence::text::{is_english, sentences};
 
 use super::clauses::{is_balanced, leading_clause};
-use crate::grammar::{has_finite_verb, is_connective, is_whole_clause, stands_alone};
+use crate::grammar::{
+    ends_unfinished, has_finite_verb, has_vague_subject, is_connective, is_whole_clause,
+    stands_alone,
+};
 use crate::phrasebook::is_unspaced;
 use crate::planner::capitalised;
 
@@ -115,15 +118,20 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
     let is_ellipsis = |text: &str| text.starts_with("...") || text.starts_with('…');
     let sentence = without_reference_marks(&whole[range.clone()]);
     let ending = sentence.trim_end_matches(['"', '”', '’', '\'', ')', '）', '」']);
-    let is_ended = ending.ends_with(['.', '。', '!', '！']);
-    let is_cut = !is_ended && is_ellipsis(whole[range.end..].trim_start());
+    let is_before_gap = is_ellipsis(whole[range.end..].trim_start());
+    let is_ended =
+        ending.ends_with(['.', '。', '!', '！']) && !(is_before_gap && ends_unfinished(ending));
+    let is_cut = !is_ended && is_before_gap;
     let first_word = sentence.split(' ').next()?;
     let starts_midway = first_word.starts_with(char::is_lowercase)
         && first_word
             .chars()
             .all(|c| !c.is_uppercase() && !c.is_numeric());
-    let follows_gap = ["...", "…"].iter().any(|gap| whole[..range.start].trim_end().ends_with(gap));
-    let starts_midway = starts_midway || (follows_gap && first_word.chars().all(|c| c.is_ascii_digit()) && first_word.len() < 4);
+    let follows_gap = ["...", "…"]
+        .iter()
+        .any(|gap| whole[..range.start].trim_end().ends_with(gap));
+    let starts_midway = starts_midway
+        || (follows_gap && first_word.chars().all(|c| c.is_ascii_digit()) && first_word.len() < 4);
     if ending.ends_with(['?', '？', ':', '：']) || starts_midway {
         return None;
     }
@@ -141,14 +149,24 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
             && !CHINESE_POINTERS.iter().any(|word| words.starts_with(word))
     } else if in_english {
         let count = words.split_whitespace().count();
-        let is_plain_sentence =
-            is_ended && (has_finite_verb(words) || (count >= 6 && !is_title_case(words)));
+        let is_plain_sentence = is_ended
+            && (has_finite_verb(words)
+                || (count >= 6 && !is_title_case(words) && !ends_unfinished(words)));
         count >= 4 && (is_plain_sentence || is_whole_clause(words)) && stands_alone(words)
     } else {
         (is_ended || is_cut) && words.split_whitespace().count() >= 4
     };
+    // "Recall:Cucumbers pulled" is a link to another story, run together with its label.
+    let is_link = !is_ended
+        && words
+            .match_indices(':')
+            .any(|(at, _)| words[at + 1..].starts_with(char::is_uppercase));
     let lower = words.to_lowercase();
-    if !is_sound || !is_balanced(words) || FURNITURE.iter().any(|sign| lower.contains(sign)) {
+    if !is_sound
+        || is_link
+        || !is_balanced(words)
+        || FURNITURE.iter().any(|sign| lower.contains(sign))
+    {
         return None;
     }
 
@@ -164,6 +182,7 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
     let lacks_verb = in_english && !has_finite_verb(words);
     let roughness = 2.0 * f32::from(is_headline)
         + 2.0 * f32::from(lacks_verb)
+        + 2.0 * f32::from(has_vague_subject(words))
         + 0.5 * f32::from(is_cut)
         + words.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 100.0;
     Some(Statement {
@@ -254,6 +273,8 @@ mod tests {
             "He opened the bridge in May.",
             "In 1982, she opened the bridge.",
             "The bridge is safe for lorries, he said.",
+            "Since then, the bridge has closed twice.",
+            "More news:Bridge opens in May",
             "This was the first of its kind in Europe.",
             "\"The bridge is perfectly safe for lorries.\"",
             "We think that you will love the bridge.",

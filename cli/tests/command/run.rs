@@ -73,7 +73,7 @@ fn a_finished_run_is_replaced_only_by_force() {
             .run(&run_with(&["--yes", "--json", "--strict"]))
             .exits(1)
             .lines()[0]["status"],
-        "answered"
+        "contested"
     );
     scratch.run(&run_with(&["--yes"])).is_refused_for("--force");
     scratch
