@@ -14,13 +14,13 @@ const STEP: f32 = 0.1;
 const FINDING_TOLERANCE: f64 = 0.002;
 
 pub(crate) fn fit(sets: &[&Set]) -> Weights {
-    let side = |stance| Side { weights: regress(sets, stance), fact_bar: 0.0, finding_bar: 0.0 };
+    let side = |stance| Side { weights: regress(sets, stance), bar: 0.0, low_bar: 0.0 };
     let mut weights = Weights { supports: side(Stance::Supports), contradicts: side(Stance::Contradicts) };
     for _ in 0..2 {
-        set_bar(sets, &mut weights, 0.0, |weights| &mut weights.supports.fact_bar);
-        set_bar(sets, &mut weights, 0.0, |weights| &mut weights.contradicts.fact_bar);
-        set_bar(sets, &mut weights, FINDING_TOLERANCE, |weights| &mut weights.supports.finding_bar);
-        set_bar(sets, &mut weights, FINDING_TOLERANCE, |weights| &mut weights.contradicts.finding_bar);
+        set_bar(sets, &mut weights, 0.0, |weights| &mut weights.supports.bar);
+        set_bar(sets, &mut weights, 0.0, |weights| &mut weights.contradicts.bar);
+        set_bar(sets, &mut weights, FINDING_TOLERANCE, |weights| &mut weights.supports.low_bar);
+        set_bar(sets, &mut weights, FINDING_TOLERANCE, |weights| &mut weights.contradicts.low_bar);
     }
     weights
 }

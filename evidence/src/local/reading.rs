@@ -7,7 +7,7 @@ use admiralty_core::{PortError, Stance, blocking};
 use super::scoring::Signals;
 use super::shelf::{Models, Shelf};
 use super::shortlist::Shortlist;
-use super::specifics::{Missing, is_finding, shares_anchors};
+use super::specifics::{Missing, in_one_notation, is_finding, shares_anchors};
 use crate::index::distinct_terms;
 use crate::judge::{is_mere_mention, word_for_word};
 use crate::text::copies::{Change, change};
@@ -23,6 +23,8 @@ const LEAST_SIMILARITY: f32 = 0.35;
 /// How many sentences of a text in another language are embedded.
 const MAX_EMBEDDED: usize = 96;
 const MAX_TITLE_CHARS: usize = 200;
+/// A word changed in a near copy is a synonym only if the model puts entailment this far above contradiction.
+const SYNONYM_MARGIN: f32 = 1.5;
 const NEAR_COPY_CONFIDENCE: f32 = 0.95;
 
 /// How far the reading of a passage got.
@@ -69,6 +71,9 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
         return neutral(0.0);
     }
     let candidates = list.candidates();
+    if let Some(copy) = copy_with_another_word(shelf, models, claim, text, &list).await? {
+        return Ok(Reading::Settled(Verdict::new(Stance::Contradicts, NEAR_COPY_CONFIDENCE, text, [copy])));
+    }
     let pairs: Vec<_> = candidates.iter().map(|&index| (claim, list.words(text, index))).collect();
     let logits = shelf.classify(models.reranker, &pairs).await?;
     for (place, &index) in candidates.iter().enumerate() {
@@ -90,7 +95,8 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
         return neutral(1.0);
     }
     let premise = premise(claim, passage, &list, &window);
-    let Some(logits) = shelf.classify(models.judge, &[(&premise, claim)]).await? else {
+    let respelt = |text: &str| if languages == Languages::SameOther { text.to_owned() } else { in_one_notation(text) };
+    let Some(entailment) = shelf.entailment(models.judge, &respelt(&premise), &respelt(claim)).await? else {
         return neutral(0.0);
     };
 
@@ -102,13 +108,16 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
     }
     let change = change(claim, sentence);
     let signals = Signals {
-        entailment: [logits[0][0], logits[0][1], logits[0][2]],
+        entailment,
+        is_multilingual: languages != Languages::English,
         relevance,
         lacks_number: in_window.has_amount() || (in_window.has_date() && on_page.has_date()),
         lacks_name: in_window.has_name() && on_page.has_name(),
         differs_in_negation: facts.is_negated() != Facts::of(sentence).is_negated(),
         is_finding,
+        has_rival_amount: in_window.has_rival_amount(&facts, sentence),
         is_other_subject: change == Some(Change::Subject) || in_window.shows_another_subject(claim, sentence),
+        is_compound: claim.contains(['，', '；', ';']) || claim.contains(", "),
     };
     let quotes = window.iter().map(|&index| list.sentences[index].range.clone()).collect();
     Ok(Reading::Open { signals, quotes })
@@ -167,6 +176,20 @@ fn changed_copy(claim: &str, text: &str, list: &Shortlist, candidates: &[usize])
         !adds && ours.is_negated() == theirs.is_negated() && list.sentences[index].overlap > 0.8
     };
     (!candidates.iter().any(|&index| index != copy && has_the_facts(index))).then(|| list.sentences[copy].range.clone())
+}
+
+/// The closest sentence, if it repeats the claim with one word changed, and that word is no synonym.
+async fn copy_with_another_word(shelf: &Shelf, models: Models, claim: &str, text: &str, list: &Shortlist) -> Result<Option<Range<usize>>, PortError> {
+    let Some(&closest) = list.candidates().first() else {
+        return Ok(None);
+    };
+    let sentence = list.words(text, closest);
+    let Some(Change::Word([ours, theirs])) = change(claim, sentence) else {
+        return Ok(None);
+    };
+    let logits = shelf.entailment(models.judge, &sentence[theirs], &claim[ours]).await?;
+    let differs = logits.is_some_and(|[entails, _, contradicts]| entails - contradicts < SYNONYM_MARGIN);
+    Ok(differs.then(|| list.sentences[closest].range.clone()))
 }
 
 /// Scores sentences by the embedder in place of shared words. False if it cannot be had or none is close.

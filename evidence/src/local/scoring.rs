@@ -14,12 +14,15 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 pub struct Signals {
     /// The judge model's logits: entailment, neutral, contradiction.
     pub(super) entailment: [f32; 3],
+    pub(super) is_multilingual: bool,
     /// The reranker's logit.
     pub(super) relevance: f32,
     pub(super) lacks_number: bool,
     pub(super) lacks_name: bool,
     pub(super) differs_in_negation: bool,
+    pub(super) has_rival_amount: bool,
     pub(super) is_other_subject: bool,
+    pub(super) is_compound: bool,
     pub(super) is_finding: bool,
 }
 
@@ -38,16 +41,19 @@ impl Signals {
         }
     }
 
-    /// Whether the claim is a general finding, as that a drug works, and not a particular fact.
-    pub fn is_finding(&self) -> bool {
-        self.is_finding
+    /// The model's usual mistake is to confuse two things with like names. A general finding, or one
+    /// amount set against another, leaves it less room for that.
+    fn is_clear_cut(&self, stance: Stance) -> bool {
+        self.is_finding || (stance == Stance::Contradicts && self.has_rival_amount)
     }
 
-    /// No odds outweigh these rules.
+    /// No odds outweigh these rules. They are stricter outside English, where the weights were not
+    /// fitted and names may go unseen.
     fn allows(&self, stance: Stance) -> bool {
+        let [entails, neutral, contradicts] = self.entailment;
         match stance {
-            Stance::Supports => !self.lacks_number,
-            Stance::Contradicts => !self.is_other_subject,
+            Stance::Supports => !self.lacks_number && if self.is_multilingual { entails > neutral.max(contradicts) } else { contradicts < entails.max(neutral) },
+            Stance::Contradicts => !self.is_other_subject && contradicts > entails && !(self.is_multilingual && self.is_compound),
         }
     }
 }
@@ -57,10 +63,10 @@ impl Signals {
 pub struct Side {
     /// One for each of [`Signals::features`].
     pub weights: [f32; FEATURES],
-    /// The bar for a particular fact.
-    pub fact_bar: f32,
-    /// The bar for a general finding. It is lower, as the model has no names or figures to confuse there.
-    pub finding_bar: f32,
+    /// The usual bar.
+    pub bar: f32,
+    /// The bar for a clear-cut case.
+    pub low_bar: f32,
 }
 
 /// Everything that is fitted.
@@ -75,15 +81,15 @@ pub struct Weights {
 impl Weights {
     /// What the judge uses.
     pub const FITTED: Self = Self {
-        supports: Side { weights: [-1.72, 0.12, 0.23, 0.26, -1.09, -1.14], fact_bar: -0.2, finding_bar: -0.8 },
-        contradicts: Side { weights: [-2.7, 0.19, 0.06, -0.35, 0.24, 0.9], fact_bar: -0.1, finding_bar: -1.2 },
+        supports: Side { weights: [-1.72, 0.12, 0.23, 0.26, -1.09, -1.14], bar: -0.2, low_bar: -0.8 },
+        contradicts: Side { weights: [-2.7, 0.19, 0.06, -0.35, 0.24, 0.9], bar: -0.1, low_bar: -1.2 },
     };
 
     /// The stance that clears its bar by most, if any does, and the probability that this verdict is right.
     pub fn decide(&self, signals: &Signals) -> (Option<Stance>, f32) {
         let sides = [(Stance::Supports, self.supports), (Stance::Contradicts, self.contradicts)].map(|(stance, side)| {
             let odds: f32 = signals.features(stance).iter().zip(side.weights).map(|(feature, weight)| feature * weight).sum();
-            (stance, sigmoid(odds), odds - if signals.is_finding { side.finding_bar } else { side.fact_bar })
+            (stance, sigmoid(odds), odds - if signals.is_clear_cut(stance) { side.low_bar } else { side.bar })
         });
         let [ours, other] = if sides[0].2 >= sides[1].2 { sides } else { [sides[1], sides[0]] };
         match ours {
@@ -100,11 +106,14 @@ mod tests {
     fn stance(entailment: [f32; 3], change: impl Fn(&mut Signals)) -> Option<Stance> {
         let mut signals = Signals {
             entailment,
+            is_multilingual: false,
             relevance: 8.0,
             lacks_number: false,
             lacks_name: false,
             differs_in_negation: false,
+            has_rival_amount: false,
             is_other_subject: false,
+            is_compound: false,
             is_finding: false,
         };
         change(&mut signals);
@@ -116,6 +125,8 @@ mod tests {
         let (entails, contradicts) = ([5.0, -2.0, -3.0], [-3.0, -2.0, 5.0]);
         assert_eq!(stance(entails, |_| ()), Some(Stance::Supports));
         assert_eq!(stance(entails, |signals| signals.lacks_number = true), None);
+        assert_eq!(stance([1.0, 2.0, -3.0], |_| ()), Some(Stance::Supports));
+        assert_eq!(stance([1.0, 2.0, -3.0], |signals| signals.is_multilingual = true), None);
         assert_eq!(stance(contradicts, |_| ()), Some(Stance::Contradicts));
         assert_eq!(stance(contradicts, |signals| signals.is_other_subject = true), None);
         assert_eq!(stance(contradicts, |signals| signals.relevance = -1.0), None);

@@ -85,6 +85,12 @@ impl Shelf {
         self.logits.outputs(inputs, compute).await.map(Some)
     }
 
+    /// A judge's logits for one pair: entailment, neutral, contradiction.
+    pub(super) async fn entailment(&self, judge: Model, premise: &str, claim: &str) -> Result<Option<[f32; 3]>, PortError> {
+        let logits = self.classify(judge, &[(premise, claim)]).await?;
+        Ok(logits.and_then(|mut logits| logits.pop()?.try_into().ok()))
+    }
+
     pub(super) async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PortError> {
         if texts.is_empty() {
             return Ok(Vec::new());

@@ -57,6 +57,12 @@ impl<'a> Missing<'a> {
         self.names.iter().any(|name| name.is_certain() && !name.is_code())
     }
 
+    /// Whether `sentence` gives one other amount, in the same unit, for the one that is missing.
+    pub(super) fn has_rival_amount(&self, claim: &Facts, sentence: &str) -> bool {
+        let theirs = Facts::of(sentence);
+        matches!((&self.amounts[..], &Missing::new(&theirs, claim).amounts[..]), ([ours], [theirs]) if ours.has_unit_of(theirs))
+    }
+
     /// Whether `sentence` speaks of another event, year, edition, entity or estimate than `claim` does.
     ///
     /// A real dispute is over one thing, with everything else the same.
@@ -66,7 +72,7 @@ impl<'a> Missing<'a> {
         let is_rivalled = |name: &Name| if name.is_code() { extra.names.iter().any(|other| other.is_code()) } else { name.is_certain() || extra.has_name() };
         let names = self.names.iter().filter(|name| is_rivalled(name) && !theirs.names().iter().any(|other| name.overlaps(other))).count();
         let differences = usize::from(self.has_amount()) + usize::from(self.has_date()) + names;
-        let is_other_edition = (!self.labels.is_empty() && !extra.labels.is_empty()) || self.dates.iter().any(|date| date.is_label());
+        let is_other_edition = (!self.labels.is_empty() && (!extra.labels.is_empty() || extra.has_date())) || self.dates.iter().any(|date| date.is_label());
         let is_other_year = differences > 0 && !self.has_date() && extra.dates.iter().any(|date| date.year().is_some());
         let is_other_estimate = self.has_amount() && (is_estimate(claim) || is_estimate(sentence)) && extra.has_name();
         differences > 1 || is_other_edition || is_other_year || is_other_estimate
@@ -79,6 +85,15 @@ pub(super) fn is_finding(claim: &str, facts: &Facts, evidence: &str) -> bool {
     let all = Missing::new(facts, &nothing);
     let tells_of_effect = |text: &str| terms(text).iter().any(|term| EFFECT_TERMS.contains(term));
     !(all.has_amount() || all.has_date() || all.has_name()) && (tells_of_effect(claim) || tells_of_effect(evidence))
+}
+
+/// Respells large numbers, since the model cannot tell that `12亿`, `1,200 million` and `1.2bn` are one.
+pub(super) fn in_one_notation(text: &str) -> String {
+    let mut respelt = text.to_owned();
+    for (range, number) in Facts::of(text).figures().iter().rev().filter_map(Figure::in_usual_notation) {
+        respelt.replace_range(range, &number);
+    }
+    respelt
 }
 
 fn is_estimate(text: &str) -> bool {
@@ -104,6 +119,11 @@ mod tests {
 
     fn is_another_subject(claim: &str, sentence: &str) -> bool {
         Missing::new(&Facts::of(claim), &Facts::of(sentence)).shows_another_subject(claim, sentence)
+    }
+
+    #[test]
+    fn large_numbers_are_respelt() {
+        assert_eq!(in_one_notation("12亿美元, $1,200m, 5万 and 730 in 2021"), "1.2 billion美元, $1.2 billion, 50,000 and 730 in 2021");
     }
 
     #[test]

@@ -48,6 +48,8 @@ enum Bound {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figure {
     range: Range<usize>,
+    /// Where its number ends and its unit, if one follows, begins.
+    number_end: usize,
     value: f64,
     /// The size of its last written digit.
     step: f64,
@@ -88,6 +90,21 @@ impl Figure {
         self.unit.zip(other.unit).is_none_or(|(ours, theirs)| ours == theirs)
     }
 
+    pub(crate) fn has_unit_of(&self, other: &Self) -> bool {
+        self.unit.is_some() && self.unit == other.unit
+    }
+
+    /// The range of its number, and that number as English prose would write it, if it is a large one.
+    pub(crate) fn in_usual_notation(&self) -> Option<(Range<usize>, String)> {
+        let scales = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
+        let written = match scales.into_iter().find(|&(scale, _)| self.value >= scale) {
+            Some((scale, word)) => format!("{} {word}", (self.value / scale * 1e6).round() / 1e6),
+            None if self.value >= 1e4 => format!("{},{:03}", self.value.round() as u32 / 1000, self.value.round() as u32 % 1000),
+            None => return None,
+        };
+        Some((self.range.start..self.number_end, written))
+    }
+
     fn admits(&self, value: f64) -> bool {
         let (excess, size) = (value - self.value, self.value.abs());
         match self.bound {
@@ -118,7 +135,8 @@ pub(super) fn figure_at(text: &str, tokens: &[Token], at: usize) -> Option<(Figu
     while let Some(factor) = joined(next).filter(|_| unit_at(text, tokens, next).is_none() || unit.is_some()).and_then(|t| scale(&t.folded, unit.is_some())) {
         (value, step, next) = (value * factor, step * factor, next + 1);
     }
-    let mut end = tokens[next - 1].range.end;
+    let number_end = tokens[next - 1].range.end;
+    let mut end = number_end;
     if let Some((name, unit_end)) = unit_at(text, tokens, next) {
         (unit, end) = (unit.or(Some(name)), unit_end);
         next += tokens[next..].iter().take_while(|token| token.range.end <= end).count();
@@ -140,7 +158,7 @@ pub(super) fn figure_at(text: &str, tokens: &[Token], at: usize) -> Option<(Figu
     });
     let is_footnote = gap.ends_with('[') && text[end..].starts_with(']');
     let is_label = is_ordinal || is_footnote || (follows_a_name && end == first.range.end && value < 1000.0);
-    Some((Figure { range: first.range.start..end, value, step, unit, bound, is_ordinal, is_label }, next))
+    Some((Figure { range: first.range.start..end, number_end, value, step, unit, bound, is_ordinal, is_label }, next))
 }
 
 /// The value and step of `1,200.5`, `1.200,5` or `3,5`.

@@ -115,7 +115,7 @@ pub(super) fn name_at(text: &str, all: &[Token], at: usize, is_date: impl Fn(usi
         let before = &all[next - 1];
         let goes_on = match gap_before(text, all, next) {
             "-" if token.shape == Shape::Digits => true,
-            " " | "-" | "\u{A0}" => is_part(next) && !text[before.range.clone()].ends_with("'s") && !text[before.range.clone()].ends_with("’s"),
+            " " | "-" | "\u{A0}" | "'" | "’" => is_part(next) && !text[before.range.clone()].ends_with("'s") && !text[before.range.clone()].ends_with("’s"),
             "." => before.range.len() == 1 && token.range.len() == 1 && is_part(next),
             _ => false,
         };

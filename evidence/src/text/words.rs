@@ -148,7 +148,11 @@ fn continues(shape: Shape, c: char, rest: &str) -> bool {
         (Shape::Cjk, _) => false,
         (Shape::Digits, '.' | ',' | '．') => rest.starts_with(is_digit),
         (Shape::Digits, _) => is_digit(c),
-        (Shape::Word, '\'' | '’') => rest.starts_with(is_letter),
+        (Shape::Word, '\'' | '’') => {
+            // The name in "d'Ashby" is a word of its own.
+            let opens_name = rest.starts_with(char::is_uppercase) && rest.chars().nth(1).is_some_and(char::is_lowercase);
+            rest.starts_with(is_letter) && !opens_name
+        }
         (Shape::Word, _) => is_letter(c) || is_digit(c) || (!c.is_ascii() && is_combining_mark(c)),
     }
 }
