@@ -60,38 +60,32 @@ pub async fn check(
     earlier: Option<Checked>,
 ) -> Result<Checked, PortError> {
     let origin_limit = desk.plan.options.origins_per_claim;
+    let is_first_check = earlier.is_none();
+    let mut checked = match earlier {
+        Some(checked) => checked,
+        None => Checked {
+            claim: claim.to_owned(),
+            findings: Vec::new(),
+            searches: search_local(desk, claim).await?,
+        },
+    };
+    // The claim's own search has been through every local document, so only the others need reading.
+    let is_searched = |source: &Source| {
+        checked
+            .searches
+            .iter()
+            .any(|found| found.service == source.retrieval_tool && found.failure().is_none())
+    };
+    let pool: Vec<_> = pool.iter().filter(|source| !is_searched(source)).collect();
+    if pool.is_empty() && !is_first_check {
+        return Ok(checked);
+    }
     let Checked {
         claim,
-        mut findings,
+        findings,
         searches,
-    } = match earlier {
-        Some(checked) => checked,
-        None => {
-            let mut searches = Vec::new();
-            for retriever in desk
-                .ports
-                .retrievers
-                .iter()
-                .filter(|retriever| retriever.is_local())
-            {
-                searches.push(
-                    search(
-                        desk,
-                        &**retriever,
-                        claim,
-                        origin_limit.saturating_mul(SOURCES_PER_ORIGIN),
-                    )
-                    .await?,
-                );
-            }
-            Checked {
-                claim: claim.to_owned(),
-                findings: Vec::new(),
-                searches,
-            }
-        }
-    };
-    let mut candidates = nearest(desk, &claim, own, pool, &searches).await?;
+    } = &mut checked;
+    let mut candidates = nearest(desk, claim, own, &pool, searches).await?;
     candidates.truncate(
         origin_limit
             .saturating_add(1)
@@ -109,7 +103,7 @@ pub async fn check(
     });
 
     let passages: Vec<_> = chosen.iter().map(Candidate::passage).collect();
-    let verdicts = desk.ports.judge.judge(&claim, &passages).await?;
+    let verdicts = desk.ports.judge.judge(claim, &passages).await?;
     findings.extend(
         chosen
             .iter()
@@ -121,11 +115,26 @@ pub async fn check(
                 quotes: verdict.quotes().to_vec(),
             }),
     );
-    Ok(Checked {
-        claim,
-        findings,
-        searches,
-    })
+    Ok(checked)
+}
+
+async fn search_local(desk: &Desk<'_>, claim: &str) -> Result<Vec<Found>, PortError> {
+    let limit = desk
+        .plan
+        .options
+        .origins_per_claim
+        .max(1)
+        .saturating_mul(SOURCES_PER_ORIGIN);
+    let mut searches = Vec::new();
+    for retriever in desk
+        .ports
+        .retrievers
+        .iter()
+        .filter(|retriever| retriever.is_local())
+    {
+        searches.push(search(desk, &**retriever, claim, limit).await?);
+    }
+    Ok(searches)
 }
 
 /// The sources that could count, the claim's own first, then those that can change a grade.
@@ -133,14 +142,14 @@ async fn nearest<'a>(
     desk: &Desk<'_>,
     claim: &str,
     own: Option<&'a Source>,
-    pool: &'a [Source],
+    pool: &[&'a Source],
     searches: &'a [Found],
 ) -> Result<Vec<Candidate<'a>>, PortError> {
     let searched = searches.iter().flat_map(|found| &found.sources);
     let found_for_claim: BTreeSet<_> = searched.clone().map(key).collect();
     let mut seen = BTreeSet::new();
     let mut candidates = Vec::new();
-    for source in own.into_iter().chain(searched).chain(pool) {
+    for source in own.into_iter().chain(searched).chain(pool.iter().copied()) {
         if source.tier == Tier::Four || !seen.insert(key(source)) {
             continue;
         }

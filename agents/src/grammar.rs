@@ -132,10 +132,12 @@ pub(crate) fn stands_alone(text: &str) -> bool {
         .iter()
         .position(|word| THIRD_PERSONS.contains(&**word))
         .is_some_and(|at| !has_finite_verb(&words[..at].join(" ")));
+    let is_supposition = bare_words.first().is_some_and(|first| first == "if");
     let is_speech = bare_words.iter().any(|word| SPEECH.contains(&**word));
     let is_bare_quotation =
         text.starts_with(['"', '“']) && text.ends_with(['"', '”']) && !is_speech;
-    !(points_back
+    !(is_supposition
+        || points_back
         || is_unnamed_speech
         || unnamed_subject
         || is_bare_quotation
@@ -168,6 +170,13 @@ pub(crate) fn has_vague_subject(text: &str) -> bool {
         && words[1..]
             .windows(2)
             .any(|pair| subject_ends(pair[0], pair[1]))
+}
+
+/// Whether `text` speaks of "this law", which another sentence introduced, or of "a year ago".
+pub(crate) fn points_elsewhere(text: &str) -> bool {
+    let words: Vec<_> = text.split_whitespace().map(bare).collect();
+    let points = |at: usize| ["this", "these", "ago"].contains(&&*words[at]);
+    (0..words.len()).any(|at| points(at) && !opens_with_time(&words[at..]))
 }
 
 pub(crate) fn looks_ahead(text: &str) -> bool {

@@ -64,13 +64,14 @@ pub struct Found {
 impl Found {
     /// Why the first of `searches` failed, if they all did.
     pub fn outage(searches: &[Self]) -> Option<&Caveat> {
-        let failures = searches.iter().map(|found| {
-            found
-                .caveats
-                .iter()
-                .find(|caveat| matches!(caveat, Caveat::SearchFailed { .. }))
-        });
-        failures.collect::<Option<Vec<_>>>()?.first().copied()
+        let failures: Option<Vec<_>> = searches.iter().map(Self::failure).collect();
+        failures?.first().copied()
+    }
+
+    pub(crate) fn failure(&self) -> Option<&Caveat> {
+        self.caveats
+            .iter()
+            .find(|caveat| matches!(caveat, Caveat::SearchFailed { .. }))
     }
 }
 

@@ -18,13 +18,13 @@ const COVERS_THE_QUESTION: f32 = 4.0;
 const OTHERS_AGREE: f32 = 3.0;
 const IS_OF_ANOTHER_YEAR: f32 = -4.0;
 const SOURCE_LACKS_THE_SUBJECT: f32 = -3.0;
-const ONLY_LOOKS_AHEAD: f32 = -1.5;
+const ONLY_LOOKS_AHEAD: f32 = -1.0;
 const IS_NEWEST: f32 = 6.0;
 const IS_AUTHORITATIVE: f32 = 2.0;
 /// Log-odds past this say little more, so they count for half.
 const CLEARLY_RELEVANT: f32 = 4.0;
 /// For each of up to two better statements that give the same answer.
-const IS_SAID_ALREADY: f32 = -1.5;
+const IS_SAID_ALREADY: f32 = -1.0;
 
 pub(super) struct Answer<'a> {
     pub lead: Lead<'a>,

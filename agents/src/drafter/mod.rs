@@ -16,10 +16,10 @@ use answers::{Answer, rank};
 use question::Question;
 use shortlist::{Lead, Reading, shortlist};
 
-/// The statements that the reranker sees for a sub-question.
-const STATEMENTS: usize = 40;
+/// The documents read for a sub-question, and the statements of theirs that the reranker sees.
+const FULL_SEARCH: (usize, usize) = (40, 40);
 /// The same for one that narrows another.
-const NARROW_STATEMENTS: usize = 12;
+const NARROW_SEARCH: (usize, usize) = (12, 12);
 /// The documents from which a sub-question's drafts may come.
 const DOCUMENTS_OUT: usize = 7;
 
@@ -73,19 +73,19 @@ pub async fn draft(
     let asked = &narrowed.unwrap_or(part).text;
     let focus = narrowed.map(|_| Terms::of(&part.focus));
 
+    let (most_read, most) = if narrowed.is_some() {
+        NARROW_SEARCH
+    } else {
+        FULL_SEARCH
+    };
     let mut readings = Vec::new();
-    for source in sources {
+    for source in sources.iter().take(most_read) {
         readings.push(Reading {
             source,
             text: desk.ports.blobs.text(source.snapshot).await?,
         });
     }
     let question = Question::new(asked, part.kind, desk.today);
-    let most = if narrowed.is_some() {
-        NARROW_STATEMENTS
-    } else {
-        STATEMENTS
-    };
     let leads = shortlist(&question, focus.as_ref(), &readings, most);
     let passages: Vec<_> = leads.iter().map(Lead::passage).collect();
     let texts: Vec<_> = passages.iter().map(String::as_str).collect();

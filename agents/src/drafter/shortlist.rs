@@ -154,6 +154,10 @@ fn leads<'a>(
         } else {
             1.0
         };
+    let is_foreign: Vec<_> = readings
+        .iter()
+        .map(|reading| scripts_differ(question.text, &reading.text))
+        .collect();
     let mut opened = BTreeSet::new();
     let lead = |(rank, terms, statement): (usize, Terms, Statement)| {
         let reading = &readings[rank];
@@ -168,7 +172,7 @@ fn leads<'a>(
             .terms
             .iter()
             .filter(|term| terms.has(term) || titles[rank].has(term));
-        let coverage = if scripts_differ(question.text, &statement.text) {
+        let coverage = if is_foreign[rank] {
             COVERAGE_ACROSS_SCRIPTS
         } else if (shared.count() as f32) < least_shared * question.terms.iter().count() as f32 {
             return None;

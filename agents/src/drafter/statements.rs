@@ -8,7 +8,7 @@ use admiralty_evidence::text::{is_english, sentences};
 use super::clauses::{is_balanced, leading_clause};
 use crate::grammar::{
     ends_unfinished, has_finite_verb, has_vague_subject, is_connective, is_whole_clause,
-    stands_alone,
+    points_elsewhere, stands_alone,
 };
 use crate::phrasebook::is_unspaced;
 use crate::planner::capitalised;
@@ -182,7 +182,7 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
     let lacks_verb = in_english && !has_finite_verb(words);
     let roughness = 2.0 * f32::from(is_headline)
         + 2.0 * f32::from(lacks_verb)
-        + 2.0 * f32::from(has_vague_subject(words))
+        + 3.0 * f32::from(has_vague_subject(words) || points_elsewhere(words))
         + 0.5 * f32::from(is_cut)
         + words.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 100.0;
     Some(Statement {
@@ -274,6 +274,7 @@ mod tests {
             "In 1982, she opened the bridge.",
             "The bridge is safe for lorries, he said.",
             "Since then, the bridge has closed twice.",
+            "If the bridge closes, the ferry will return.",
             "More news:Bridge opens in May",
             "This was the first of its kind in Europe.",
             "\"The bridge is perfectly safe for lorries.\"",
