@@ -45,10 +45,7 @@ impl Phrasebook {
         Self::of(text::language(question).unwrap_or_default())
     }
 
-    #[expect(
-        clippy::expect_used,
-        reason = "the files are compiled in, and a test reads each"
-    )]
+    /// The files are compiled in, and a test reads each.
     fn of(language: Language) -> &'static Self {
         macro_rules! book {
             ($file:literal) => {{

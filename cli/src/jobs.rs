@@ -9,10 +9,10 @@ use admiralty_setup::Setup;
 use admiralty_tasks::{self as tasks, ClaimLine, Inquiry, Item, PairLine, QueryLine, read_batch};
 use futures::{StreamExt, stream};
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
 use crate::console::Console;
 use crate::flags::{CheckFlags, SearchFlags, SourceFlags};
+use crate::json::BadUrl;
 use crate::{Exit, Result, show};
 
 /// One line is read and prepared while the models work on another.
@@ -116,9 +116,12 @@ pub(crate) fn grade(setup: &Setup, console: &Console, urls: &[String]) -> Result
     let registry = setup.registry()?;
     let grade = |url: &str| match tasks::grade_url(&registry, url) {
         Ok(graded) => console.result(&graded, || vec![format!("{url}  {}", graded.reason)]),
-        Err(error) => console.result(&json!({ "url": url, "error": error.to_string() }), || {
-            vec![format!("{url}  error: {error}")]
-        }),
+        Err(error) => {
+            let error = error.to_string();
+            console.result(&BadUrl { url, error: &error }, || {
+                vec![format!("{url}  error: {error}")]
+            })
+        }
     };
     for url in urls {
         if url != "-" {

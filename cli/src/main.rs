@@ -4,6 +4,7 @@ mod console;
 mod flags;
 mod gate;
 mod jobs;
+mod json;
 mod run;
 mod show;
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use admiralty_artifacts::{Artifact, OutputFolder, parse_plan, render_plan};
+use admiralty_artifacts::{OutputFolder, parse_plan, render_plan};
 use admiralty_core::{BlobStore, Corpora, RunId, RunStore, read_text};
 use admiralty_pipeline::{Approved, Engine, RunError};
 use admiralty_setup::Setup;
 use admiralty_store::Store;
-use serde_json::json;
 
 use crate::console::Console;
 use crate::flags::RunFlags;
+use crate::json::{Finished, Unapproved};
 use crate::{Exit, Result, gate, show};
 
 pub(crate) async fn run(setup: &Setup, console: &Console, flags: RunFlags) -> Result<Exit> {
@@ -21,17 +21,14 @@ pub(crate) async fn run(setup: &Setup, console: &Console, flags: RunFlags) -> Re
         approve(setup, &store, file, Some(&flags))?
     } else {
         let file = propose(setup, &store, &flags, &folder)?;
-        if !flags.yes && !gate::has_terminal() {
-            console.result(
-                &json!({ "status": "awaiting_approval", "plan": file }),
-                || show::how_to_run(&file, &flags),
-            )?;
-            return Ok(Exit::AwaitsApproval);
-        }
-        if !flags.yes && !gate::ask(console, &file, &setup.config().limits)? {
-            console.result(&json!({ "status": "cancelled", "plan": file }), || {
-                show::how_to_run(&file, &flags)
-            })?;
+        let unapproved = match flags.yes {
+            true => None,
+            false if !gate::has_terminal() => Some(Unapproved::AwaitingApproval { plan: &file }),
+            false if gate::ask(console, &file, &setup.config().limits)? => None,
+            false => Some(Unapproved::Cancelled { plan: &file }),
+        };
+        if let Some(outcome) = unapproved {
+            console.result(&outcome, || show::how_to_run(&file, &flags))?;
             return Ok(Exit::AwaitsApproval);
         }
         approve(setup, &store, &file, None)?
@@ -74,14 +71,9 @@ fn propose(
     folder: &OutputFolder,
 ) -> Result<PathBuf> {
     let question = flags.question.join(" ");
-    setup.config().limits.check_question(&question)?;
     let (mut options, mut corpora) = (setup.config().run.clone(), Corpora::default());
     flags.apply(&mut options, &mut corpora)?;
-    let mut plan = setup
-        .engine(setup.ports(store, &corpora)?)
-        .plan(&question, &options)?;
-    plan.corpora = corpora;
-    plan.briefing.models = setup.expected_models(&question);
+    let plan = setup.plan(store, &question, &options, corpora)?;
     Ok(folder.write_plan(&render_plan(&plan))?)
 }
 
@@ -123,16 +115,9 @@ async fn finish(
         _ = tokio::signal::ctrl_c() => return Err(format!("interrupted; {advice}").into()),
     };
     console.clear();
-    let summary: Vec<_> = report.summary().iter().map(|claim| json!({ "claim_id": claim.id, "claim_text": claim.text, "label": claim.credibility.label() })).collect();
-    let outcome = json!({
-        "run_id": id,
-        "status": report.status(),
-        "summary": summary,
-        "gates": report.gates,
-        "metrics": report.metrics,
-        "report": folder.path(Artifact::Report),
-    });
-    console.result(&outcome, || show::report(&report, folder))?;
+    console.result(&Finished::new(id, &report, folder), || {
+        show::report(&report, folder)
+    })?;
     let falls_short = report.gates.iter().any(|gate| gate.remedy().is_some())
         || report
             .claims

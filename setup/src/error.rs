@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use admiralty_pipeline::RunError;
 use admiralty_retrieval::CorpusError;
 use admiralty_store::StoreError;
 
@@ -21,6 +22,8 @@ pub enum SetupError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Corpus(#[from] CorpusError),
+    #[error(transparent)]
+    Plan(#[from] RunError),
 }
 
 /// Reads a user's file and parses it, naming the file in either error.

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use admiralty_core::{Corpora, Event, ModelUse, Progress};
+use admiralty_core::{Corpora, Event, Options, Plan, Progress};
 use admiralty_evidence::{Hub, Judge, LocalModels, text};
-use admiralty_pipeline::{Engine, Ports};
+use admiralty_pipeline::{Engine, Ports, RunError};
 use admiralty_retrieval::Corpus;
 use admiralty_store::Store;
 use admiralty_tier_registry::Registry;
@@ -65,27 +65,35 @@ impl Setup {
         self.models.judge()
     }
 
-    /// The models that a run on `question` will use, with what must still be downloaded.
-    pub fn expected_models(&self, question: &str) -> Vec<ModelUse> {
-        self.models
-            .expected(text::language(question).unwrap_or_default())
-    }
-
     /// Ports that search `corpora` and keep their blobs in `store`. It blocks while new files are indexed.
     pub fn ports(&self, store: &Store, corpora: &Corpora) -> Result<Ports, SetupError> {
-        if corpora.paths.is_empty() {
-            return Err(SetupError::NoSources);
-        }
-        let mut ports = Ports::default();
-        ports.registry = self.registry()?;
-        let corpus = Corpus::open(corpora, store.index_folder(), &self.config.limits)?;
-        ports
-            .retrievers
-            .push(Arc::new(corpus.with_embedder(self.models.embedder())));
-        ports.judge = self.judge();
-        ports.reranker = self.models.reranker();
-        ports.blobs = Arc::new(store.clone());
-        Ok(ports)
+        self.ports_on(store, self.corpus(store, corpora)?)
+    }
+
+    /// Drafts a plan that names its corpora, and the models that it will fetch and use.
+    pub fn plan(
+        &self,
+        store: &Store,
+        question: &str,
+        options: &Options,
+        corpora: Corpora,
+    ) -> Result<Plan, SetupError> {
+        self.config
+            .limits
+            .check_question(question)
+            .map_err(RunError::from)?;
+        let corpus = self.corpus(store, &corpora)?;
+        let models = if corpus.needs_embedder(question) {
+            self.models.expected_across_languages()
+        } else {
+            self.models
+                .expected(text::language(question).unwrap_or_default())
+        };
+        let mut plan = self
+            .engine(self.ports_on(store, corpus)?)
+            .plan(question, options)?;
+        (plan.corpora, plan.briefing.models) = (corpora, models);
+        Ok(plan)
     }
 
     /// An engine on `ports`, with the configured limits.
@@ -93,6 +101,24 @@ impl Setup {
         Engine::new(ports)
             .with_limits(self.config.limits)
             .with_progress(self.progress.clone())
+    }
+
+    fn corpus(&self, store: &Store, corpora: &Corpora) -> Result<Corpus, SetupError> {
+        if corpora.paths.is_empty() {
+            return Err(SetupError::NoSources);
+        }
+        let corpus = Corpus::open(corpora, store.index_folder(), &self.config.limits)?;
+        Ok(corpus.with_embedder(self.models.embedder()))
+    }
+
+    fn ports_on(&self, store: &Store, corpus: Corpus) -> Result<Ports, SetupError> {
+        let mut ports = Ports::default();
+        ports.registry = self.registry()?;
+        ports.retrievers.push(Arc::new(corpus));
+        ports.judge = self.judge();
+        ports.reranker = self.models.reranker();
+        ports.blobs = Arc::new(store.clone());
+        Ok(ports)
     }
 }
 

@@ -65,16 +65,14 @@ fn a_bad_line_is_named_before_any_work() {
     );
     scratch
         .run(&["judge", "lines.jsonl"])
-        .is_refused_for("line 2: missing field `text`");
+        .refuses_for("line 2: missing field `text`");
     scratch
         .run(&["search", "--queries", "lines.jsonl", "--corpus", SAMPLE])
-        .is_refused_for("line 1: missing field `query`");
+        .refuses_for("line 1: missing field `query`");
     scratch
         .run(&["judge", "nowhere.jsonl"])
-        .is_refused_for("nowhere.jsonl");
-    scratch
-        .run(&["verify", "nowhere"])
-        .is_refused_for("nowhere");
+        .refuses_for("nowhere.jsonl");
+    scratch.run(&["verify", "nowhere"]).refuses_for("nowhere");
 }
 
 #[test]

@@ -100,7 +100,7 @@ impl Ran {
     }
 
     #[track_caller]
-    fn is_refused_for(self, cause: &str) {
+    fn refuses_for(self, cause: &str) {
         let ran = self.exits(2);
         assert!(
             ran.err.contains(cause) && ran.err.lines().count() == 1 && ran.out.is_empty(),

@@ -75,7 +75,7 @@ fn a_finished_run_is_replaced_only_by_force() {
             .lines()[0]["status"],
         "contested"
     );
-    scratch.run(&run_with(&["--yes"])).is_refused_for("--force");
+    scratch.run(&run_with(&["--yes"])).refuses_for("--force");
     scratch
         .run(&run_with(&["--yes", "--force", "--lang", "zh"]))
         .exits(0);
@@ -106,9 +106,7 @@ fn with_no_terminal_the_plan_waits_and_the_edited_plan_is_what_runs() {
         .unwrap()
         + 1;
     scratch.write("out/research-plan.md", broken);
-    scratch
-        .run(&run_plan)
-        .is_refused_for(&format!("line {line}"));
+    scratch.run(&run_plan).refuses_for(&format!("line {line}"));
 
     let edited = plan
         .replacen(
@@ -161,9 +159,7 @@ fn at_a_terminal_the_plan_is_cancelled_or_edited_and_approved() {
 #[test]
 fn resume_completes_an_interrupted_publish() {
     let scratch = Scratch::new();
-    scratch
-        .run(&["resume"])
-        .is_refused_for("no interrupted run");
+    scratch.run(&["resume"]).refuses_for("no interrupted run");
     fs::create_dir_all(scratch.path("out/.research-report.md.staged")).unwrap();
     assert!(
         scratch
@@ -175,7 +171,7 @@ fn resume_completes_an_interrupted_publish() {
     fs::remove_dir(scratch.path("out/.research-report.md.staged")).unwrap();
     scratch.run(&["resume"]).exits(0);
     scratch.run(&["verify", "out"]).exits(0);
-    scratch.run(&["resume", "7"]).is_refused_for("no run 7");
+    scratch.run(&["resume", "7"]).refuses_for("no run 7");
 }
 
 #[test]
@@ -211,9 +207,7 @@ fn bad_input_gets_one_line_and_leaves_nothing() {
         ),
         (&["run", "--plan", "nowhere.md"], "nowhere.md"),
     ] {
-        scratch
-            .run(&[args, &["--yes"]].concat())
-            .is_refused_for(cause);
+        scratch.run(&[args, &["--yes"]].concat()).refuses_for(cause);
         assert!(!scratch.path("research-plan.md").exists(), "{args:?}");
     }
 }

@@ -83,6 +83,12 @@ impl LocalModels {
         let Models { judge, reranker } = Models::for_english(language == Language::English);
         [judge, reranker].map(|model| self.shelf.expected(model)).into()
     }
+
+    /// The same for sources in another script than the question, which may need every model.
+    pub fn expected_across_languages(&self) -> Vec<ModelUse> {
+        let embedder = vec![self.shelf.expected(Model::MultilingualEmbedder)];
+        [self.expected(Language::English), self.expected(Language::Chinese), embedder].concat()
+    }
 }
 
 impl std::fmt::Debug for LocalModels {
