@@ -27,7 +27,10 @@ impl TextIndex {
         Self::of_sentences(text, sentences(text))
     }
 
-    pub(crate) fn of_sentences(text: &str, sentences: impl IntoIterator<Item = Range<usize>>) -> Self {
+    pub(crate) fn of_sentences(
+        text: &str,
+        sentences: impl IntoIterator<Item = Range<usize>>,
+    ) -> Self {
         let sentences: Vec<_> = sentences.into_iter().collect();
         let mut postings: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, range) in sentences.iter().enumerate() {
@@ -35,7 +38,10 @@ impl TextIndex {
                 postings.entry(term).or_default().push(index);
             }
         }
-        Self { sentences, postings }
+        Self {
+            sentences,
+            postings,
+        }
     }
 
     /// The share of the claim's terms in the best sentence, with part credit for those in its neighbours.
@@ -44,11 +50,18 @@ impl TextIndex {
         let mut scores: HashMap<usize, f32> = HashMap::new();
         for term in &terms {
             let holders = self.holders(term);
-            let mut near: Vec<_> = holders.iter().flat_map(|&at| [at.saturating_sub(1), at, at + 1]).collect();
+            let mut near: Vec<_> = holders
+                .iter()
+                .flat_map(|&at| [at.saturating_sub(1), at, at + 1])
+                .collect();
             near.sort_unstable();
             near.dedup();
             for at in near {
-                *scores.entry(at).or_default() += if holders.binary_search(&at).is_ok() { 1.0 } else { NEARBY };
+                *scores.entry(at).or_default() += if holders.binary_search(&at).is_ok() {
+                    1.0
+                } else {
+                    NEARBY
+                };
             }
         }
         scores.into_values().fold(0.0, f32::max) / terms.len().max(1) as f32
@@ -79,7 +92,10 @@ mod tests {
         let score = |text| closeness("The bridge opened", text);
         assert_eq!(score("Rain fell. A bridge opens."), 1.0);
         assert_eq!(score("See the bridge. It opened."), 0.8);
-        assert_eq!(score("See the bridge. Rain fell. Snow fell. Hail fell. A shop opened."), 0.5);
+        assert_eq!(
+            score("See the bridge. Rain fell. Snow fell. Hail fell. A shop opened."),
+            0.5
+        );
         assert_eq!((score(""), closeness("", "Rain fell.")), (0.0, 0.0));
     }
 }

@@ -15,6 +15,9 @@
 //! [`VerbatimJudge`] and [`LexicalReranker`] need no model. The feature `local-models` adds
 //! `LocalModels`, whose judge, reranker and embedder run on the CPU.
 
+// Some of the text tools serve the local judge alone.
+#![cfg_attr(not(feature = "local-models"), allow(dead_code))]
+
 mod index;
 mod judge;
 #[cfg(feature = "local-models")]

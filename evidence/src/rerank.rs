@@ -28,13 +28,20 @@ pub struct LexicalReranker;
 impl Reranker for LexicalReranker {
     async fn rerank(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>, PortError> {
         let wanted = distinct_terms(query);
-        Ok(passages.iter().map(|passage| share_of_terms(&wanted, passage)).collect())
+        Ok(passages
+            .iter()
+            .map(|passage| share_of_terms(&wanted, passage))
+            .collect())
     }
 }
 
 pub(crate) fn share_of_terms(wanted: &[String], passage: &str) -> f32 {
     let held = distinct_terms(passage);
-    wanted.iter().filter(|term| held.binary_search(term).is_ok()).count() as f32 / wanted.len().max(1) as f32
+    wanted
+        .iter()
+        .filter(|term| held.binary_search(term).is_ok())
+        .count() as f32
+        / wanted.len().max(1) as f32
 }
 
 #[cfg(test)]
@@ -43,7 +50,12 @@ mod tests {
 
     #[tokio::test]
     async fn the_score_is_the_share_of_terms() {
-        let scores = LexicalReranker.rerank("When did the bridge open?", &["Bridges opened.", "A bridge.", ""]).await;
+        let scores = LexicalReranker
+            .rerank(
+                "When did the bridge open?",
+                &["Bridges opened.", "A bridge.", ""],
+            )
+            .await;
         assert_eq!(scores, Ok(vec![1.0, 0.5, 0.0]));
     }
 }

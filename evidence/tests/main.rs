@@ -14,7 +14,11 @@ use proptest::test_runner::RngSeed;
 /// Texts made of the pieces that the readers treat specially.
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = "2020|3|1.5|1,200|May|Dr|U.S|not|Ada|bridge|million|per cent|th|十|二|亿|年|月|第|不|桥|米|é|İ|ǅ|１|\u{301}|《|》|·|$|%|-|/|.|...|…|。|?|'|’|\"|[1]|\n|\r| | | ";
-    prop::collection::vec(prop::sample::select(pieces.split('|').collect::<Vec<_>>()), 0..30).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(
+        prop::sample::select(pieces.split('|').collect::<Vec<_>>()),
+        0..30,
+    )
+    .prop_map(|pieces| pieces.concat())
 }
 
 proptest! {

@@ -6,14 +6,25 @@ use admiralty_core::Stance::{self, Contradicts, Supports};
 use admiralty_evidence::{Hub, LocalModels, Passage};
 
 fn models() -> LocalModels {
-    let default = || std::env::home_dir().unwrap_or_default().join(".cache/huggingface");
-    LocalModels::new(Hub::new(std::env::var_os("HF_HOME").map_or_else(default, PathBuf::from)))
+    let default = || {
+        std::env::home_dir()
+            .unwrap_or_default()
+            .join(".cache/huggingface")
+    };
+    LocalModels::new(Hub::new(
+        std::env::var_os("HF_HOME").map_or_else(default, PathBuf::from),
+    ))
 }
 
 async fn assert_verdicts(models: &LocalModels, cases: &[(&str, &str, Option<Stance>)]) {
     let mut wrong = Vec::new();
     for &(claim, text, expected) in cases {
-        let verdict = models.judge().judge(claim, &[Passage::new(text)]).await.unwrap().remove(0);
+        let verdict = models
+            .judge()
+            .judge(claim, &[Passage::new(text)])
+            .await
+            .unwrap()
+            .remove(0);
         if verdict.stance() != expected {
             wrong.push(format!("{claim} / {text}: {verdict:?}"));
         }
@@ -52,8 +63,19 @@ async fn english() {
         ],
     )
     .await;
-    let loaded: Vec<_> = models.judge().models().into_iter().map(|model| model.name).collect();
-    assert_eq!(loaded, ["MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/ms-marco-MiniLM-L6-v2"]);
+    let loaded: Vec<_> = models
+        .judge()
+        .models()
+        .into_iter()
+        .map(|model| model.name)
+        .collect();
+    assert_eq!(
+        loaded,
+        [
+            "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+            "cross-encoder/ms-marco-MiniLM-L6-v2"
+        ]
+    );
 }
 
 #[tokio::test]
@@ -61,20 +83,48 @@ async fn english() {
 async fn other_languages() {
     let cost = "青川大桥的造价为12亿美元。";
     let won = "王明获得了2018年青川公开赛男子单打冠军。";
-    let english = |amount| format!("Rain fell all week. The Qingchuan Bridge cost {amount} to build. Shops stayed shut.");
+    let english = |amount| {
+        format!(
+            "Rain fell all week. The Qingchuan Bridge cost {amount} to build. Shops stayed shut."
+        )
+    };
     assert_verdicts(
         &models(),
         &[
-            (cost, "据介绍，修建青川大桥一共花费了12亿美元。", Some(Supports)),
-            (cost, "据介绍，修建青川大桥一共花费了35亿美元。", Some(Contradicts)),
+            (
+                cost,
+                "据介绍，修建青川大桥一共花费了12亿美元。",
+                Some(Supports),
+            ),
+            (
+                cost,
+                "据介绍，修建青川大桥一共花费了35亿美元。",
+                Some(Contradicts),
+            ),
             (cost, &english("$1.2 billion"), Some(Supports)),
             (cost, &english("$12 billion"), Some(Contradicts)),
             (cost, "Bake the loaf for an hour.", None),
-            (won, "李华获得了2018年青川公开赛男子单打冠军。", Some(Contradicts)),
-            (won, "王明夺得了2018年青川公开赛男子单打冠军。", Some(Supports)),
+            (
+                won,
+                "李华获得了2018年青川公开赛男子单打冠军。",
+                Some(Contradicts),
+            ),
+            (
+                won,
+                "王明夺得了2018年青川公开赛男子单打冠军。",
+                Some(Supports),
+            ),
             (won, "李华获得了2019年青川公开赛男子单打冠军。", None),
-            (won, "2018年青川公开赛昨天落幕，王明在男子单打决赛中获胜，夺得冠军。", Some(Supports)),
-            ("The Ashby bridge opened in 2021.", "Le pont d'Ashby a été ouvert à la circulation en 2021.", Some(Supports)),
+            (
+                won,
+                "2018年青川公开赛昨天落幕，王明在男子单打决赛中获胜，夺得冠军。",
+                Some(Supports),
+            ),
+            (
+                "The Ashby bridge opened in 2021.",
+                "Le pont d'Ashby a été ouvert à la circulation en 2021.",
+                Some(Supports),
+            ),
         ],
     )
     .await;
@@ -84,12 +134,29 @@ async fn other_languages() {
 #[ignore = "needs the English models"]
 async fn a_verdict_and_a_score_do_not_depend_on_the_other_passages() {
     let claim = "The Ashby bridge opened in 2021.";
-    let texts = ["Cars first crossed the Ashby bridge when it opened in May 2021.", "The Ashby ferry is slow."];
+    let texts = [
+        "Cars first crossed the Ashby bridge when it opened in May 2021.",
+        "The Ashby ferry is slow.",
+    ];
     let (together, alone) = (models(), models());
     let passages = texts.map(Passage::new);
     let verdicts = together.judge().judge(claim, &passages).await.unwrap();
-    assert_eq!(verdicts[..1], alone.judge().judge(claim, &passages[..1]).await.unwrap());
-    let scores = together.reranker().rerank("When did the bridge open?", &texts).await.unwrap();
-    assert_eq!(scores[..1], alone.reranker().rerank("When did the bridge open?", &texts[..1]).await.unwrap());
+    assert_eq!(
+        verdicts[..1],
+        alone.judge().judge(claim, &passages[..1]).await.unwrap()
+    );
+    let scores = together
+        .reranker()
+        .rerank("When did the bridge open?", &texts)
+        .await
+        .unwrap();
+    assert_eq!(
+        scores[..1],
+        alone
+            .reranker()
+            .rerank("When did the bridge open?", &texts[..1])
+            .await
+            .unwrap()
+    );
     assert!(scores[0] > 0.5 && scores[1] < 0.1, "{scores:?}");
 }

@@ -16,17 +16,28 @@ use std::path::{Path, PathBuf};
 
 use admiralty_core::Stance;
 use admiralty_evidence::fitting::{Weights, cached_logits, restore_logits};
-use admiralty_evidence::{Hub, LocalModels};
+use admiralty_evidence::{Hub, LocalModels, Verdict};
 use fit::fit;
 use sets::Set;
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
-    let mut paths = std::env::args().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from);
-    let data = paths.next().unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/judge"));
+    let mut paths = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .map(PathBuf::from);
+    let data = paths
+        .next()
+        .unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/judge"));
     let logits = paths.next();
-    let default_home = || std::env::home_dir().unwrap_or_default().join(".cache/huggingface");
-    let models = LocalModels::new(Hub::new(std::env::var_os("HF_HOME").map_or_else(default_home, PathBuf::from)));
+    let default_home = || {
+        std::env::home_dir()
+            .unwrap_or_default()
+            .join(".cache/huggingface")
+    };
+    let models = LocalModels::new(Hub::new(
+        std::env::var_os("HF_HOME").map_or_else(default_home, PathBuf::from),
+    ));
     if let Some(path) = logits.as_ref().filter(|path| path.exists()) {
         restore_logits(&models, serde_json::from_slice(&fs::read(path)?)?);
     }
@@ -43,14 +54,27 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
     let fitted = fit(&sets.iter().collect::<Vec<_>>());
     println!("{fitted:.2?}\n");
-    println!("set        shipped  refitted  left out  precision of support, of contradiction (shipped)");
+    println!(
+        "set        shipped  refitted  left out  precision (shipped) of support, sure support, contradiction"
+    );
     for set in &sets {
         let others: Vec<_> = sets.iter().filter(|other| other.name != set.name).collect();
-        let [shipped, refitted, left_out] = [Weights::FITTED, fitted, fit(&others)].map(|weights| set.score(&weights));
-        let [supports, contradicts] = [Stance::Supports, Stance::Contradicts].map(|stance| {
-            set.precision(&Weights::FITTED, stance).map_or("-".to_owned(), |precision| format!("{precision:.3}"))
+        let [shipped, refitted, left_out] =
+            [Weights::FITTED, fitted, fit(&others)].map(|weights| set.score(&weights));
+        let calls = [
+            (Stance::Supports, 0.0),
+            (Stance::Supports, Verdict::SURE),
+            (Stance::Contradicts, 0.0),
+        ];
+        let precisions = calls.map(|(stance, confidence)| {
+            set.precision(&Weights::FITTED, stance, confidence)
+                .map_or("-".to_owned(), |precision| format!("{precision:.3}"))
         });
-        println!("{:<10} {shipped:>7.3}  {refitted:>8.3}  {left_out:>8.3}  {supports}, {contradicts}", set.name);
+        println!(
+            "{:<10} {shipped:>7.3}  {refitted:>8.3}  {left_out:>8.3}  {}",
+            set.name,
+            precisions.join(", ")
+        );
     }
     Ok(())
 }

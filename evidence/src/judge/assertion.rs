@@ -17,48 +17,61 @@ static NOT_ASSERTING: WordList = WordList::new(
      feared",
 );
 /// After a statement, these take it back.
-static RETRACTING: WordList = WordList::new("false untrue myth hoax debunked unfounded baseless rumor rumour rumors rumours");
-static CHINESE_NOT_ASSERTING: WordList =
-    WordList::new("传闻 传言 谣言 据传 网传 谣传 否认 辟谣 如果 假如 假设 是否 希望 旨在 声称 猜测 并非 没有证据");
+static RETRACTING: WordList =
+    WordList::new("false untrue myth hoax debunked unfounded baseless rumor rumour rumors rumours");
+static CHINESE_NOT_ASSERTING: WordList = WordList::new(
+    "传闻 传言 谣言 据传 网传 谣传 否认 辟谣 如果 假如 假设 是否 希望 旨在 声称 猜测 并非 没有证据",
+);
 static CHINESE_RETRACTING: WordList = WordList::new("不实 谣言 不属实 假消息 系误读");
 
 /// Phrases that make a whole sentence an aim, a supposition or hearsay.
-#[cfg(feature = "local-models")]
 const NON_ASSERTIONS: &str = "whether|hypothesized|hypothesised|hypothesize|hypothesise|the hypothesis that|aim to|aims to|aimed to|\
     sought to|hope to|hopes to|hoped to|hoping to|the claim|claims that|claimed that|denied that|denies that";
-#[cfg(feature = "local-models")]
 static CHINESE_NON_ASSERTIONS: WordList = WordList::new("传闻 传言 谣言 据传 网传 谣传 是否");
 
 /// Whether a sentence only asks, supposes or passes on hearsay, where `claim` does not.
-#[cfg(feature = "local-models")]
 pub(crate) fn is_mere_mention(sentence: &str, claim: &str) -> bool {
     let has_cue = |text: &str| {
         let words: Vec<_> = tokens(text).into_iter().map(|token| token.folded).collect();
         let spaced = format!(" {} ", words.join(" "));
         is_question(text)
             || words.iter().any(|word| HEARSAY.has(word))
-            || NON_ASSERTIONS.split('|').any(|phrase| spaced.contains(&format!(" {phrase} ")))
+            || NON_ASSERTIONS
+                .split('|')
+                .any(|phrase| spaced.contains(&format!(" {phrase} ")))
             || CHINESE_NON_ASSERTIONS.occurs_in(text)
     };
     has_cue(sentence) && !has_cue(claim)
 }
 
 fn is_question(text: &str) -> bool {
-    text.trim_end_matches(['"', '”', '’', ')']).ends_with(['?', '？'])
+    text.trim_end_matches(['"', '”', '’', ')'])
+        .ends_with(['?', '？'])
 }
 
 /// Whether a sentence asserts the words that stand between `before` and `after`, and does not
 /// report them as a rumour, an aim, a question or something denied.
 pub(super) fn asserts(before: &str, after: &str) -> bool {
-    let has = |text: &str, list: &WordList| tokens(text).iter().any(|token| list.has(&token.folded));
-    let clause = before.rsplit([',', ';', '，', '；', '—']).next().unwrap_or_default();
-    let clause = [" but ", " and ", "但"].iter().fold(clause, |clause, joint| clause.rsplit(joint).next().unwrap_or_default());
-    let last_clause = before.trim_end().trim_end_matches(['，', '：']).rsplit(['，', '；']).next().unwrap_or_default();
+    let clause = before
+        .rsplit([',', ';', '，', '；', '—'])
+        .next()
+        .unwrap_or_default();
+    let clause = [" but ", " and ", "但"]
+        .iter()
+        .fold(clause, |clause, joint| {
+            clause.rsplit(joint).next().unwrap_or_default()
+        });
+    let last_clause = before
+        .trim_end()
+        .trim_end_matches(['，', '：'])
+        .rsplit(['，', '；'])
+        .next()
+        .unwrap_or_default();
     !(is_question(after)
-        || has(before, &HEARSAY)
-        || has(clause, &NOT_ASSERTING)
+        || HEARSAY.has_word_of(before)
+        || NOT_ASSERTING.has_word_of(clause)
         || Facts::of(clause).is_negated()
-        || has(after, &RETRACTING)
+        || RETRACTING.has_word_of(after)
         || CHINESE_NOT_ASSERTING.occurs_in(last_clause)
         || CHINESE_RETRACTING.occurs_in(after))
 }

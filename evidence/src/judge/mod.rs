@@ -17,7 +17,8 @@ const MIN_QUOTE_CHARS: usize = 6;
 #[async_trait]
 pub trait Judge: Send + Sync {
     /// One verdict for each passage, in order. No verdict depends on the other passages.
-    async fn judge(&self, claim: &str, passages: &[Passage<'_>]) -> Result<Vec<Verdict>, PortError>;
+    async fn judge(&self, claim: &str, passages: &[Passage<'_>])
+    -> Result<Vec<Verdict>, PortError>;
 
     /// The models that it has used so far.
     fn models(&self) -> Vec<ModelUse> {
@@ -45,13 +46,21 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     /// A text with no title or date.
     pub fn new(text: &'a str) -> Self {
-        Self { text, title: None, published: None }
+        Self {
+            text,
+            title: None,
+            published: None,
+        }
     }
 }
 
 impl<'a> From<&'a Document> for Passage<'a> {
     fn from(document: &'a Document) -> Self {
-        Self { text: &document.text, title: document.title.as_deref(), published: document.published }
+        Self {
+            text: &document.text,
+            title: document.title.as_deref(),
+            published: document.published,
+        }
     }
 }
 
@@ -64,27 +73,54 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The confidence from which support is safe to count as corroboration. The errors of several
+    /// weaker verdicts on one claim tend to be the same error.
+    pub const SURE: f32 = 0.8;
+
     /// The passage neither asserts the claim nor rules it out.
     pub fn neutral(confidence: f32) -> Self {
-        Self { stance: None, confidence: if confidence.is_nan() { 0.0 } else { confidence.clamp(0.0, 1.0) }, quotes: Vec::new() }
+        Self {
+            stance: None,
+            confidence: if confidence.is_nan() {
+                0.0
+            } else {
+                confidence.clamp(0.0, 1.0)
+            },
+            quotes: Vec::new(),
+        }
     }
 
     /// The passage takes a side, as shown by `quotes`: byte ranges into its `text`, the best first.
     ///
     /// A quote is cut to 600 characters, and dropped if it has fewer than 6 or is not a range of
     /// `text`. With no quote left, the verdict is neutral.
-    pub fn new(stance: Stance, confidence: f32, text: &str, quotes: impl IntoIterator<Item = Range<usize>>) -> Self {
+    pub fn new(
+        stance: Stance,
+        confidence: f32,
+        text: &str,
+        quotes: impl IntoIterator<Item = Range<usize>>,
+    ) -> Self {
         let fit = |range: Range<usize>| {
             let quote = text.get(range.clone())?;
-            let quote = quote.char_indices().nth(MAX_QUOTE_CHARS).map_or(quote, |(end, _)| &quote[..end]);
-            let visible = quote.chars().filter(|c| !c.is_whitespace() && !c.is_control()).count();
+            let quote = quote
+                .char_indices()
+                .nth(MAX_QUOTE_CHARS)
+                .map_or(quote, |(end, _)| &quote[..end]);
+            let visible = quote
+                .chars()
+                .filter(|c| !c.is_whitespace() && !c.is_control())
+                .count();
             (visible >= MIN_QUOTE_CHARS).then(|| range.start..range.start + quote.len())
         };
         let quotes: Vec<_> = quotes.into_iter().filter_map(fit).collect();
         if quotes.is_empty() {
             return Self::neutral(0.0);
         }
-        Self { stance: Some(stance), quotes, ..Self::neutral(confidence) }
+        Self {
+            stance: Some(stance),
+            quotes,
+            ..Self::neutral(confidence)
+        }
     }
 
     /// The side that the passage takes; `None` if it is neutral.
@@ -110,8 +146,19 @@ mod tests {
     #[test]
     fn a_stance_needs_a_usable_quote() {
         let text = "桥".repeat(700);
-        let verdict = Verdict::new(Stance::Supports, 7.0, &text, [0..3, 1..30, 0..text.len(), 3..30]);
-        assert_eq!((verdict.quotes(), verdict.confidence()), (&[0..1800, 3..30][..], 1.0));
-        assert_eq!(Verdict::new(Stance::Supports, 1.0, &text, [0..3, 0..9999]).stance(), None);
+        let verdict = Verdict::new(
+            Stance::Supports,
+            7.0,
+            &text,
+            [0..3, 1..30, 0..text.len(), 3..30],
+        );
+        assert_eq!(
+            (verdict.quotes(), verdict.confidence()),
+            (&[0..1800, 3..30][..], 1.0)
+        );
+        assert_eq!(
+            Verdict::new(Stance::Supports, 1.0, &text, [0..3, 0..9999]).stance(),
+            None
+        );
     }
 }

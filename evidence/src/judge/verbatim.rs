@@ -17,8 +17,15 @@ pub struct VerbatimJudge;
 
 #[async_trait]
 impl Judge for VerbatimJudge {
-    async fn judge(&self, claim: &str, passages: &[Passage<'_>]) -> Result<Vec<Verdict>, PortError> {
-        Ok(passages.iter().map(|passage| word_for_word(claim, passage.text).unwrap_or(Verdict::neutral(0.0))).collect())
+    async fn judge(
+        &self,
+        claim: &str,
+        passages: &[Passage<'_>],
+    ) -> Result<Vec<Verdict>, PortError> {
+        Ok(passages
+            .iter()
+            .map(|passage| word_for_word(claim, passage.text).unwrap_or(Verdict::neutral(0.0)))
+            .collect())
     }
 }
 
@@ -31,15 +38,29 @@ pub(crate) fn word_for_word(claim: &str, text: &str) -> Option<Verdict> {
     let (sentences, facts) = (sentences(text), Facts::of(claim));
     let mut verdict = None;
     for found in matches {
-        let start = sentences.iter().rfind(|s| s.start <= found.start).map_or(found.start, |s| s.start);
-        let end = sentences.iter().find(|s| s.end >= found.end).map_or(found.end, |s| s.end);
-        let (before, whole, after) = (&text[start..found.start], &text[start..end], &text[found.end..end]);
+        let start = sentences
+            .iter()
+            .rfind(|s| s.start <= found.start)
+            .map_or(found.start, |s| s.start);
+        let end = sentences
+            .iter()
+            .find(|s| s.end >= found.end)
+            .map_or(found.end, |s| s.end);
+        let (before, whole, after) = (
+            &text[start..found.start],
+            &text[start..end],
+            &text[found.end..end],
+        );
         // "$5" is not in "$5 million".
         if facts.adds_figure_to(&Facts::of(whole)) {
             continue;
         }
         if asserts(before, after) {
-            let quote = if whole.chars().count() <= MAX_QUOTE_CHARS { start..end } else { found };
+            let quote = if whole.chars().count() <= MAX_QUOTE_CHARS {
+                start..end
+            } else {
+                found
+            };
             return Some(Verdict::new(Stance::Supports, 1.0, text, [quote]));
         }
         verdict = Some(Verdict::neutral(1.0));
@@ -52,10 +73,18 @@ fn matches(claim: &str, text: &str) -> Vec<Range<usize>> {
     if wanted.is_empty() {
         return Vec::new();
     }
-    let signs = |text, tokens: &[Token], index| gap_before(text, tokens, index).matches(['<', '>', '≤', '≥', '%', '+']).collect::<String>();
+    let signs = |text, tokens: &[Token], index| {
+        gap_before(text, tokens, index)
+            .matches(['<', '>', '≤', '≥', '%', '+'])
+            .collect::<String>()
+    };
     let is_match = |at: usize| {
-        wanted.iter().zip(&all[at..]).all(|(a, b)| a.folded == b.folded)
-            && (1..wanted.len()).all(|index| signs(claim, &wanted, index) == signs(text, &all, at + index))
+        wanted
+            .iter()
+            .zip(&all[at..])
+            .all(|(a, b)| a.folded == b.folded)
+            && (1..wanted.len())
+                .all(|index| signs(claim, &wanted, index) == signs(text, &all, at + index))
     };
     (0..(all.len() + 1).saturating_sub(wanted.len()))
         .filter(|&at| is_match(at))
@@ -68,14 +97,24 @@ mod tests {
     use super::*;
 
     fn quote<'a>(claim: &str, text: &'a str) -> Option<&'a str> {
-        word_for_word(claim, text)?.quotes().first().map(|range| &text[range.clone()])
+        word_for_word(claim, text)?
+            .quotes()
+            .first()
+            .map(|range| &text[range.clone()])
     }
 
     #[test]
     fn an_asserted_match_is_quoted_with_its_sentence() {
-        let text = "Rain fell. Though not on time, the Café\u{A0}bridge opened in May. Crowds came.";
-        assert_eq!(quote("The cafe bridge opened in May.", text), Some("Though not on time, the Café\u{A0}bridge opened in May."));
-        assert_eq!(quote("大桥已经通车", "记者获悉，大桥已经通车。"), Some("记者获悉，大桥已经通车。"));
+        let text =
+            "Rain fell. Though not on time, the Café\u{A0}bridge opened in May. Crowds came.";
+        assert_eq!(
+            quote("The cafe bridge opened in May.", text),
+            Some("Though not on time, the Café\u{A0}bridge opened in May.")
+        );
+        assert_eq!(
+            quote("大桥已经通车", "记者获悉，大桥已经通车。"),
+            Some("记者获悉，大桥已经通车。")
+        );
     }
 
     #[test]

@@ -12,7 +12,10 @@ pub(super) struct Cache {
 
 impl Cache {
     pub(super) fn new(capacity: usize) -> Self {
-        Self { capacity, halves: Mutex::default() }
+        Self {
+            capacity,
+            halves: Mutex::default(),
+        }
     }
 
     /// The output for each input. Those not remembered come from one call of `compute`, off the executor.
@@ -30,7 +33,10 @@ impl Cache {
             }));
         }
         if !missing.is_empty() {
-            for ((index, key), output) in places.into_iter().zip(blocking(move || compute(&missing)).await?) {
+            for ((index, key), output) in places
+                .into_iter()
+                .zip(blocking(move || compute(&missing)).await?)
+            {
                 self.put(key, output.clone());
                 outputs[index] = output;
             }
@@ -39,11 +45,22 @@ impl Cache {
     }
 
     pub(super) fn entries(&self) -> Vec<(ContentHash, Vec<f32>)> {
-        self.halves.lock().unwrap_or_else(PoisonError::into_inner).iter().rev().flat_map(HashMap::clone).collect()
+        self.halves
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .rev()
+            .flat_map(HashMap::clone)
+            .collect()
     }
 
     fn get(&self, key: ContentHash) -> Option<Vec<f32>> {
-        let found = self.halves.lock().unwrap_or_else(PoisonError::into_inner).iter().find_map(|half| half.get(&key).cloned())?;
+        let found = self
+            .halves
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .find_map(|half| half.get(&key).cloned())?;
         self.put(key, found.clone());
         Some(found)
     }
@@ -66,7 +83,11 @@ mod tests {
         let cache = Cache::new(6);
         let ask = async |texts: &[&str], stamp: f32| {
             let inputs = texts.iter().map(|text| (ContentHash::of(text), ()));
-            cache.outputs(inputs, move |missing| Ok(vec![vec![stamp]; missing.len()])).await.unwrap().concat()
+            cache
+                .outputs(inputs, move |missing| Ok(vec![vec![stamp]; missing.len()]))
+                .await
+                .unwrap()
+                .concat()
         };
         assert_eq!(ask(&["a", "b"], 1.0).await, [1.0, 1.0]);
         assert_eq!(ask(&["c", "a"], 2.0).await, [2.0, 1.0]);

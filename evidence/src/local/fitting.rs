@@ -8,7 +8,11 @@ pub use super::scoring::{FEATURES, Side, Signals, Weights};
 use crate::Passage;
 
 /// Does all the judge's work but the weighing.
-pub async fn read(models: &LocalModels, claim: &str, passage: &Passage<'_>) -> Result<Reading, PortError> {
+pub async fn read(
+    models: &LocalModels,
+    claim: &str,
+    passage: &Passage<'_>,
+) -> Result<Reading, PortError> {
     super::reading::read(&models.shelf, claim, passage).await
 }
 

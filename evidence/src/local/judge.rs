@@ -13,13 +13,21 @@ use crate::{Judge, Passage, Verdict};
 pub(super) struct LocalJudge(pub(super) Arc<Shelf>);
 
 impl LocalJudge {
-    const MODELS: [Model; 5] = [Model::EnglishNli, Model::MultilingualNli, Model::EnglishReranker, Model::MultilingualReranker, Model::MultilingualEmbedder];
+    const MODELS: [Model; 5] = [
+        Model::EnglishNli,
+        Model::MultilingualNli,
+        Model::EnglishReranker,
+        Model::MultilingualReranker,
+        Model::MultilingualEmbedder,
+    ];
 
     async fn verdict(&self, claim: &str, passage: &Passage<'_>) -> Result<Verdict, PortError> {
         Ok(match read(&self.0, claim, passage).await? {
             Reading::Settled(verdict) => verdict,
             Reading::Open { signals, quotes } => match Weights::FITTED.decide(&signals) {
-                (Some(stance), confidence) => Verdict::new(stance, confidence, passage.text, quotes),
+                (Some(stance), confidence) => {
+                    Verdict::new(stance, confidence, passage.text, quotes)
+                }
                 (None, confidence) => Verdict::neutral(confidence),
             },
         })
@@ -28,7 +36,11 @@ impl LocalJudge {
 
 #[async_trait]
 impl Judge for LocalJudge {
-    async fn judge(&self, claim: &str, passages: &[Passage<'_>]) -> Result<Vec<Verdict>, PortError> {
+    async fn judge(
+        &self,
+        claim: &str,
+        passages: &[Passage<'_>],
+    ) -> Result<Vec<Verdict>, PortError> {
         try_join_all(passages.iter().map(|passage| self.verdict(claim, passage))).await
     }
 

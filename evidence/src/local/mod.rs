@@ -51,7 +51,9 @@ pub struct LocalModels {
 impl LocalModels {
     /// Takes models from the hub's cache, and downloads those that it lacks.
     pub fn new(hub: Hub) -> Self {
-        Self { shelf: Arc::new(Shelf::new(Origin::Hub(hub))) }
+        Self {
+            shelf: Arc::new(Shelf::new(Origin::Hub(hub))),
+        }
     }
 
     /// Takes models from `folder` and downloads nothing.
@@ -59,7 +61,9 @@ impl LocalModels {
     /// Each has a subfolder with its name on the hub, with or without the owner:
     /// `cross-encoder/ms-marco-MiniLM-L6-v2` or `ms-marco-MiniLM-L6-v2`.
     pub fn from_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { shelf: Arc::new(Shelf::new(Origin::Folder(folder.into()))) }
+        Self {
+            shelf: Arc::new(Shelf::new(Origin::Folder(folder.into()))),
+        }
     }
 
     /// A judge that weighs an entailment model's reading against exact checks of figures, dates and names.
@@ -75,19 +79,29 @@ impl LocalModels {
     /// An embedder that works across languages. It has no fallback: without its model it fails.
     pub fn embedder(&self) -> Arc<dyn Embedder> {
         let model = Model::MultilingualEmbedder;
-        Arc::new(LocalEmbedder { shelf: self.shelf.clone(), name: format!("{}@{}", model.name(), model.revision()) })
+        Arc::new(LocalEmbedder {
+            shelf: self.shelf.clone(),
+            name: format!("{}@{}", model.name(), model.revision()),
+        })
     }
 
     /// The models that a run on sources in one language will use, with what must still be downloaded.
     pub fn expected(&self, language: Language) -> Vec<ModelUse> {
         let Models { judge, reranker } = Models::for_english(language == Language::English);
-        [judge, reranker].map(|model| self.shelf.expected(model)).into()
+        [judge, reranker]
+            .map(|model| self.shelf.expected(model))
+            .into()
     }
 
     /// The same for sources in another script than the question, which may need every model.
     pub fn expected_across_languages(&self) -> Vec<ModelUse> {
         let embedder = vec![self.shelf.expected(Model::MultilingualEmbedder)];
-        [self.expected(Language::English), self.expected(Language::Chinese), embedder].concat()
+        [
+            self.expected(Language::English),
+            self.expected(Language::Chinese),
+            embedder,
+        ]
+        .concat()
     }
 }
 
@@ -107,12 +121,23 @@ impl LocalReranker {
 impl Reranker for LocalReranker {
     async fn rerank(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>, PortError> {
         let (wanted, is_english_query) = (distinct_terms(query), is_english(query));
-        let mut scores: Vec<_> = passages.iter().map(|passage| share_of_terms(&wanted, passage)).collect();
-        let (english, other): (Vec<_>, Vec<_>) = (0..passages.len())
-            .partition(|&index| is_english_query && (scores[index] < FOREIGN_PASSAGE_FLOOR || is_english(passages[index])));
+        let mut scores: Vec<_> = passages
+            .iter()
+            .map(|passage| share_of_terms(&wanted, passage))
+            .collect();
+        let (english, other): (Vec<_>, Vec<_>) = (0..passages.len()).partition(|&index| {
+            is_english_query
+                && (scores[index] < FOREIGN_PASSAGE_FLOOR || is_english(passages[index]))
+        });
         for (model, indices) in Self::MODELS.into_iter().zip([english, other]) {
-            let pairs: Vec<_> = indices.iter().map(|&index| (query, passages[index])).collect();
-            for (index, logits) in indices.into_iter().zip(self.0.classify(model, &pairs).await?.unwrap_or_default()) {
+            let pairs: Vec<_> = indices
+                .iter()
+                .map(|&index| (query, passages[index]))
+                .collect();
+            for (index, logits) in indices
+                .into_iter()
+                .zip(self.0.classify(model, &pairs).await?.unwrap_or_default())
+            {
                 scores[index] = sigmoid(logits[0]);
             }
         }

@@ -55,7 +55,11 @@ enum Preview {
     Open(Shortlist, Languages),
 }
 
-pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> Result<Reading, PortError> {
+pub(super) async fn read(
+    shelf: &Shelf,
+    claim: &str,
+    passage: &Passage<'_>,
+) -> Result<Reading, PortError> {
     let neutral = |confidence| Ok(Reading::Settled(Verdict::neutral(confidence)));
     let text = passage.text;
     let owned = (claim.to_owned(), text.to_owned());
@@ -72,31 +76,72 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
     }
     let candidates = list.candidates();
     if let Some(copy) = copy_with_another_word(shelf, models, claim, text, &list).await? {
-        return Ok(Reading::Settled(Verdict::new(Stance::Contradicts, NEAR_COPY_CONFIDENCE, text, [copy])));
+        return Ok(Reading::Settled(Verdict::new(
+            Stance::Contradicts,
+            NEAR_COPY_CONFIDENCE,
+            text,
+            [copy],
+        )));
     }
-    let pairs: Vec<_> = candidates.iter().map(|&index| (claim, list.words(text, index))).collect();
+    let pairs: Vec<_> = candidates
+        .iter()
+        .map(|&index| (claim, list.words(text, index)))
+        .collect();
     let logits = shelf.classify(models.reranker, &pairs).await?;
     for (place, &index) in candidates.iter().enumerate() {
         let sentence = &mut list.sentences[index];
-        sentence.relevance = Some(logits.as_ref().map_or(stand_in_relevance(sentence.overlap), |logits| logits[place][0]));
+        sentence.relevance = Some(
+            logits
+                .as_ref()
+                .map_or(stand_in_relevance(sentence.overlap), |logits| {
+                    logits[place][0]
+                }),
+        );
     }
     let window = list.window(text);
     let Some(&key) = window.first() else {
         return neutral(1.0);
     };
-    let evidence = window.iter().map(|&index| list.words(text, index)).collect::<Vec<_>>().join(" ");
-    let relevance = match shelf.classify(models.reranker, &[(claim, &evidence)]).await? {
-        Some(logits) => logits[0][0],
-        None => stand_in_relevance(list.coverage(&window)),
+    let evidence = window
+        .iter()
+        .map(|&index| list.words(text, index))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let relevance = if languages == Languages::Different {
+        // The reranker was taught on pairs in one language, and scores translations low.
+        stand_in_relevance(list.sentences[key].overlap)
+    } else {
+        let logits = shelf
+            .classify(models.reranker, &[(claim, &evidence)])
+            .await?;
+        logits.map_or_else(
+            || stand_in_relevance(list.coverage(&window)),
+            |logits| logits[0][0],
+        )
     };
     let (facts, sentence) = (Facts::of(claim), list.words(text, key));
     let is_finding = is_finding(claim, &facts, &evidence);
-    if relevance < if is_finding { LEAST_FINDING_RELEVANCE } else { LEAST_RELEVANCE } {
+    if relevance
+        < if is_finding {
+            LEAST_FINDING_RELEVANCE
+        } else {
+            LEAST_RELEVANCE
+        }
+    {
         return neutral(1.0);
     }
     let premise = premise(claim, passage, &list, &window);
-    let respelt = |text: &str| if languages == Languages::SameOther { text.to_owned() } else { in_one_notation(text) };
-    let Some(entailment) = shelf.entailment(models.judge, &respelt(&premise), &respelt(claim)).await? else {
+    let respelt = |text: &str| {
+        if languages == Languages::SameOther {
+            text.to_owned()
+        } else {
+            in_one_notation(text)
+        }
+    };
+    let Some(entailment) = shelf
+        .entailment(models.judge, &respelt(&premise), &respelt(claim))
+        .await?
+    else {
         return neutral(0.0);
     };
 
@@ -111,19 +156,25 @@ pub(super) async fn read(shelf: &Shelf, claim: &str, passage: &Passage<'_>) -> R
         entailment,
         is_multilingual: languages != Languages::English,
         relevance,
-        lacks_number: in_window.has_amount() || (in_window.has_date() && on_page.has_date()),
+        lacks_number: in_window.has_amount()
+            || (in_window.has_date() && on_page.has_date())
+            || in_window.has_rival_label(&facts, sentence),
         lacks_name: in_window.has_name() && on_page.has_name(),
         differs_in_negation: facts.is_negated() != Facts::of(sentence).is_negated(),
         is_finding,
         has_rival_amount: in_window.has_rival_amount(&facts, sentence),
-        is_other_subject: change == Some(Change::Subject) || in_window.shows_another_subject(claim, sentence),
+        is_other_subject: change == Some(Change::Subject)
+            || in_window.shows_another_subject(claim, sentence),
         is_compound: claim.contains(['，', '；', ';']) || claim.contains(", "),
     };
-    let quotes = window.iter().map(|&index| list.sentences[index].range.clone()).collect();
+    let quotes = window
+        .iter()
+        .map(|&index| list.sentences[index].range.clone())
+        .collect();
     Ok(Reading::Open { signals, quotes })
 }
 
-/// Without the reranker, a share of the claim's terms is spread over the range of its logits.
+/// Spreads a share of the claim's terms, or a cosine, over the range of the reranker's logits.
 fn stand_in_relevance(share: f32) -> f32 {
     16.0 * share - 8.0
 }
@@ -133,16 +184,27 @@ fn preview(claim: &str, text: &str) -> Preview {
         return Preview::Settled(verdict);
     }
     let mut list = Shortlist::new(claim, text);
-    list.set_aside(|range| is_mere_mention(&text[range.clone()], claim) || is_snippet_date(text, range));
+    list.set_aside(|range| {
+        is_mere_mention(&text[range.clone()], claim) || is_snippet_date(text, range)
+    });
     let candidates = list.candidates();
     if let Some(copy) = changed_copy(claim, text, &list, &candidates) {
-        return Preview::Settled(Verdict::new(Stance::Contradicts, NEAR_COPY_CONFIDENCE, text, [copy]));
+        return Preview::Settled(Verdict::new(
+            Stance::Contradicts,
+            NEAR_COPY_CONFIDENCE,
+            text,
+            [copy],
+        ));
     }
-    let closest: Vec<_> = candidates.iter().map(|&index| list.words(text, index)).collect();
+    let closest: Vec<_> = candidates
+        .iter()
+        .map(|&index| list.words(text, index))
+        .collect();
     let closest = closest.join(" ");
     let is_english_text = is_english(&closest);
     // A claim whose words an English text shares is English, whatever it looks like.
-    let is_english_claim = is_english(claim) || (is_english_text && list.coverage(&candidates) > 0.7);
+    let is_english_claim =
+        is_english(claim) || (is_english_text && list.coverage(&candidates) > 0.7);
     let languages = match (is_english_claim, is_english_text) {
         (true, true) => Languages::English,
         (false, false) if language(claim) == language(&closest) => Languages::SameOther,
@@ -151,35 +213,71 @@ fn preview(claim: &str, text: &str) -> Preview {
     let is_worth_reading = if languages == Languages::Different {
         let facts = Facts::of(claim);
         for sentence in &mut list.sentences {
-            sentence.overlap += f32::from(u8::from(shares_anchors(&facts, &text[sentence.range.clone()])));
+            sentence.overlap += f32::from(u8::from(shares_anchors(
+                &facts,
+                &text[sentence.range.clone()],
+            )));
         }
-        !list.sentences.is_empty() && (!is_english_claim || list.sentences.iter().any(|sentence| sentence.overlap >= 1.0))
+        !list.sentences.is_empty()
+            && (!is_english_claim
+                || list
+                    .sentences
+                    .iter()
+                    .any(|sentence| sentence.overlap >= 1.0))
     } else {
         list.coverage(&candidates) > 0.0
     };
-    if is_worth_reading { Preview::Open(list, languages) } else { Preview::Settled(Verdict::neutral(1.0)) }
+    if is_worth_reading {
+        Preview::Open(list, languages)
+    } else {
+        Preview::Settled(Verdict::neutral(1.0))
+    }
 }
 
 /// Search engines put the page's date before a snippet, where it would pass for the date of what the snippet tells.
 fn is_snippet_date(text: &str, sentence: Range<usize>) -> bool {
-    sentence.start == 0 && text[sentence.end..].trim_start().starts_with(['.', '…', '·'])
-        && Facts::of(&text[sentence.clone()]).dates().first().is_some_and(|date| date.range() == sentence)
+    sentence.start == 0
+        && text[sentence.end..]
+            .trim_start()
+            .starts_with(['.', '…', '·'])
+        && Facts::of(&text[sentence.clone()])
+            .dates()
+            .first()
+            .is_some_and(|date| date.range() == sentence)
 }
 
 /// The sentence that repeats the claim with one fact changed, unless another may bear the claim out, as a row of a table can.
-fn changed_copy(claim: &str, text: &str, list: &Shortlist, candidates: &[usize]) -> Option<Range<usize>> {
-    let &copy = candidates.iter().find(|&&index| change(claim, list.words(text, index)) == Some(Change::Fact))?;
+fn changed_copy(
+    claim: &str,
+    text: &str,
+    list: &Shortlist,
+    candidates: &[usize],
+) -> Option<Range<usize>> {
+    let &copy = candidates
+        .iter()
+        .find(|&&index| change(claim, list.words(text, index)) == Some(Change::Fact))?;
     let ours = Facts::of(claim);
     let has_the_facts = |index: usize| {
         let theirs = Facts::of(list.words(text, index));
-        let adds = ours.adds_figure_to(&theirs) || ours.adds_date_to(&theirs) || ours.adds_name_to(&theirs);
+        let adds = ours.adds_figure_to(&theirs)
+            || ours.adds_date_to(&theirs)
+            || ours.adds_name_to(&theirs);
         !adds && ours.is_negated() == theirs.is_negated() && list.sentences[index].overlap > 0.8
     };
-    (!candidates.iter().any(|&index| index != copy && has_the_facts(index))).then(|| list.sentences[copy].range.clone())
+    (!candidates
+        .iter()
+        .any(|&index| index != copy && has_the_facts(index)))
+    .then(|| list.sentences[copy].range.clone())
 }
 
 /// The closest sentence, if it repeats the claim with one word changed, and that word is no synonym.
-async fn copy_with_another_word(shelf: &Shelf, models: Models, claim: &str, text: &str, list: &Shortlist) -> Result<Option<Range<usize>>, PortError> {
+async fn copy_with_another_word(
+    shelf: &Shelf,
+    models: Models,
+    claim: &str,
+    text: &str,
+    list: &Shortlist,
+) -> Result<Option<Range<usize>>, PortError> {
     let Some(&closest) = list.candidates().first() else {
         return Ok(None);
     };
@@ -187,23 +285,36 @@ async fn copy_with_another_word(shelf: &Shelf, models: Models, claim: &str, text
     let Some(Change::Word([ours, theirs])) = change(claim, sentence) else {
         return Ok(None);
     };
-    let logits = shelf.entailment(models.judge, &sentence[theirs], &claim[ours]).await?;
-    let differs = logits.is_some_and(|[entails, _, contradicts]| entails - contradicts < SYNONYM_MARGIN);
+    let logits = shelf
+        .entailment(models.judge, &sentence[theirs], &claim[ours])
+        .await?;
+    let differs =
+        logits.is_some_and(|[entails, _, contradicts]| entails - contradicts < SYNONYM_MARGIN);
     Ok(differs.then(|| list.sentences[closest].range.clone()))
 }
 
 /// Scores sentences by the embedder in place of shared words. False if it cannot be had or none is close.
 async fn match_by_meaning(shelf: &Shelf, claim: &str, text: &str, list: &mut Shortlist) -> bool {
     let chosen = list.best_by(MAX_EMBEDDED, |sentence| Some(sentence.overlap));
-    let texts: Vec<_> = chosen.iter().map(|&index| list.words(text, index)).chain([claim]).collect();
+    let texts: Vec<_> = chosen
+        .iter()
+        .map(|&index| list.words(text, index))
+        .chain([claim])
+        .collect();
     let Ok(mut vectors) = shelf.embed(&texts).await else {
         return false;
     };
     let wanted = vectors.pop().unwrap_or_default();
-    list.sentences.iter_mut().for_each(|sentence| sentence.overlap = 0.0);
+    list.sentences
+        .iter_mut()
+        .for_each(|sentence| sentence.overlap = 0.0);
     for (index, vector) in chosen.into_iter().zip(vectors) {
         let cosine: f32 = vector.iter().zip(&wanted).map(|(a, b)| a * b).sum();
-        list.sentences[index].overlap = if cosine < LEAST_SIMILARITY { 0.0 } else { cosine };
+        list.sentences[index].overlap = if cosine < LEAST_SIMILARITY {
+            0.0
+        } else {
+            cosine
+        };
     }
     list.sentences.iter().any(|sentence| sentence.overlap > 0.0)
 }
@@ -215,7 +326,9 @@ fn premise(claim: &str, passage: &Passage<'_>, list: &Shortlist, window: &[usize
     let helps = |title: &&str| {
         title.chars().count() <= MAX_TITLE_CHARS
             && !is_mere_mention(title, claim)
-            && distinct_terms(title).iter().any(|term| wanted.contains(term) && !held.contains(term))
+            && distinct_terms(title)
+                .iter()
+                .any(|term| wanted.contains(term) && !held.contains(term))
     };
     match passage.title.filter(helps) {
         Some(title) => format!("{}. {body}", title.trim_end_matches(['.', ' '])),
@@ -228,7 +341,14 @@ async fn page_facts(passage: &Passage<'_>, in_window: &Missing<'_>) -> Result<Fa
     if !in_window.has_date() && !in_window.has_name() {
         return Ok(Facts::default());
     }
-    let published = passage.published.map(|date| date.to_string()).unwrap_or_default();
-    let page = format!("{published}\n{}\n{}", passage.title.unwrap_or_default(), passage.text);
+    let published = passage
+        .published
+        .map(|date| date.to_string())
+        .unwrap_or_default();
+    let page = format!(
+        "{published}\n{}\n{}",
+        passage.title.unwrap_or_default(),
+        passage.text
+    );
     blocking(move || Ok(Facts::of(&page))).await
 }

@@ -33,10 +33,24 @@ impl Signals {
         // The reranker also scores plain words against technical ones low, so only a high score is telling.
         let relevance = self.relevance.max(0.0);
         match stance {
-            Stance::Supports => [1.0, entails - neutral, entails - contradicts, relevance, self.lacks_number.into(), self.lacks_name.into()],
+            Stance::Supports => [
+                1.0,
+                entails - neutral,
+                entails - contradicts,
+                relevance,
+                self.lacks_number.into(),
+                self.lacks_name.into(),
+            ],
             Stance::Contradicts => {
                 let denies_finding = self.is_finding && self.differs_in_negation;
-                [1.0, contradicts - neutral, contradicts - entails, (entails - contradicts).max(0.0), relevance, denies_finding.into()]
+                [
+                    1.0,
+                    contradicts - neutral,
+                    contradicts - entails,
+                    (entails - contradicts).max(0.0),
+                    relevance,
+                    denies_finding.into(),
+                ]
             }
         }
     }
@@ -52,8 +66,19 @@ impl Signals {
     fn allows(&self, stance: Stance) -> bool {
         let [entails, neutral, contradicts] = self.entailment;
         match stance {
-            Stance::Supports => !self.lacks_number && if self.is_multilingual { entails > neutral.max(contradicts) } else { contradicts < entails.max(neutral) },
-            Stance::Contradicts => !self.is_other_subject && contradicts > entails && !(self.is_multilingual && self.is_compound),
+            Stance::Supports => {
+                !self.lacks_number
+                    && if self.is_multilingual {
+                        entails > neutral.max(contradicts)
+                    } else {
+                        contradicts < entails.max(neutral)
+                    }
+            }
+            Stance::Contradicts => {
+                !self.is_other_subject
+                    && contradicts > entails
+                    && !(self.is_multilingual && self.is_compound)
+            }
         }
     }
 }
@@ -81,19 +106,50 @@ pub struct Weights {
 impl Weights {
     /// What the judge uses.
     pub const FITTED: Self = Self {
-        supports: Side { weights: [-1.72, 0.12, 0.23, 0.26, -1.09, -1.14], bar: -0.2, low_bar: -0.8 },
-        contradicts: Side { weights: [-2.7, 0.19, 0.06, -0.35, 0.24, 0.9], bar: -0.1, low_bar: -1.2 },
+        supports: Side {
+            weights: [-1.69, 0.12, 0.23, 0.25, -1.03, -1.12],
+            bar: -0.3,
+            low_bar: -0.9,
+        },
+        contradicts: Side {
+            weights: [-2.68, 0.18, 0.06, -0.37, 0.24, 1.15],
+            bar: -0.2,
+            low_bar: -1.8,
+        },
     };
 
     /// The stance that clears its bar by most, if any does, and the probability that this verdict is right.
     pub fn decide(&self, signals: &Signals) -> (Option<Stance>, f32) {
-        let sides = [(Stance::Supports, self.supports), (Stance::Contradicts, self.contradicts)].map(|(stance, side)| {
-            let odds: f32 = signals.features(stance).iter().zip(side.weights).map(|(feature, weight)| feature * weight).sum();
-            (stance, sigmoid(odds), odds - if signals.is_clear_cut(stance) { side.low_bar } else { side.bar })
+        let sides = [
+            (Stance::Supports, self.supports),
+            (Stance::Contradicts, self.contradicts),
+        ]
+        .map(|(stance, side)| {
+            let odds: f32 = signals
+                .features(stance)
+                .iter()
+                .zip(side.weights)
+                .map(|(feature, weight)| feature * weight)
+                .sum();
+            (
+                stance,
+                sigmoid(odds),
+                odds - if signals.is_clear_cut(stance) {
+                    side.low_bar
+                } else {
+                    side.bar
+                },
+            )
         });
-        let [ours, other] = if sides[0].2 >= sides[1].2 { sides } else { [sides[1], sides[0]] };
+        let [ours, other] = if sides[0].2 >= sides[1].2 {
+            sides
+        } else {
+            [sides[1], sides[0]]
+        };
         match ours {
-            (stance, probability, margin) if margin > 0.0 && signals.allows(stance) => (Some(stance), probability),
+            (stance, probability, margin) if margin > 0.0 && signals.allows(stance) => {
+                (Some(stance), probability)
+            }
             (_, probability, _) => (None, 1.0 - probability - other.1),
         }
     }
@@ -126,9 +182,18 @@ mod tests {
         assert_eq!(stance(entails, |_| ()), Some(Stance::Supports));
         assert_eq!(stance(entails, |signals| signals.lacks_number = true), None);
         assert_eq!(stance([1.0, 2.0, -3.0], |_| ()), Some(Stance::Supports));
-        assert_eq!(stance([1.0, 2.0, -3.0], |signals| signals.is_multilingual = true), None);
+        assert_eq!(
+            stance([1.0, 2.0, -3.0], |signals| signals.is_multilingual = true),
+            None
+        );
         assert_eq!(stance(contradicts, |_| ()), Some(Stance::Contradicts));
-        assert_eq!(stance(contradicts, |signals| signals.is_other_subject = true), None);
-        assert_eq!(stance(contradicts, |signals| signals.relevance = -1.0), None);
+        assert_eq!(
+            stance(contradicts, |signals| signals.is_other_subject = true),
+            None
+        );
+        assert_eq!(
+            stance(contradicts, |signals| signals.relevance = -1.0),
+            None
+        );
     }
 }

@@ -12,7 +12,12 @@ use super::cache::Cache;
 /// About 12 MB of each.
 const CACHED_LOGITS: usize = 100_000;
 const CACHED_VECTORS: usize = 8_000;
-const CLASSIFIERS: [Model; 4] = [Model::EnglishNli, Model::MultilingualNli, Model::EnglishReranker, Model::MultilingualReranker];
+const CLASSIFIERS: [Model; 4] = [
+    Model::EnglishNli,
+    Model::MultilingualNli,
+    Model::EnglishReranker,
+    Model::MultilingualReranker,
+];
 const ENTAILMENT_LABELS: [&str; 3] = ["entailment", "neutral", "contradiction"];
 
 /// The models that read one pair of texts.
@@ -25,9 +30,15 @@ pub(super) struct Models {
 impl Models {
     pub(super) fn for_english(is_english: bool) -> Self {
         if is_english {
-            Self { judge: Model::EnglishNli, reranker: Model::EnglishReranker }
+            Self {
+                judge: Model::EnglishNli,
+                reranker: Model::EnglishReranker,
+            }
         } else {
-            Self { judge: Model::MultilingualNli, reranker: Model::MultilingualReranker }
+            Self {
+                judge: Model::MultilingualNli,
+                reranker: Model::MultilingualReranker,
+            }
         }
     }
 }
@@ -67,7 +78,11 @@ impl Shelf {
     /// The logits of each pair, or `None` if the model cannot be had.
     ///
     /// A judge gives three, in the order of [`ENTAILMENT_LABELS`], and a reranker one.
-    pub(super) async fn classify(&self, model: Model, pairs: &[(&str, &str)]) -> Result<Option<Vec<Vec<f32>>>, PortError> {
+    pub(super) async fn classify(
+        &self,
+        model: Model,
+        pairs: &[(&str, &str)],
+    ) -> Result<Option<Vec<Vec<f32>>>, PortError> {
         if pairs.is_empty() {
             return Ok(Some(Vec::new()));
         }
@@ -79,14 +94,22 @@ impl Shelf {
             (key, (first.to_owned(), second.to_owned()))
         });
         let compute = move |pairs: &[(String, String)]| {
-            let pairs: Vec<_> = pairs.iter().map(|(first, second)| (first.as_str(), second.as_str())).collect();
+            let pairs: Vec<_> = pairs
+                .iter()
+                .map(|(first, second)| (first.as_str(), second.as_str()))
+                .collect();
             classifier.classify(&pairs).map_err(PortError::permanent)
         };
         self.logits.outputs(inputs, compute).await.map(Some)
     }
 
     /// A judge's logits for one pair: entailment, neutral, contradiction.
-    pub(super) async fn entailment(&self, judge: Model, premise: &str, claim: &str) -> Result<Option<[f32; 3]>, PortError> {
+    pub(super) async fn entailment(
+        &self,
+        judge: Model,
+        premise: &str,
+        claim: &str,
+    ) -> Result<Option<[f32; 3]>, PortError> {
         let logits = self.classify(judge, &[(premise, claim)]).await?;
         Ok(logits.and_then(|mut logits| logits.pop()?.try_into().ok()))
     }
@@ -95,12 +118,25 @@ impl Shelf {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
-        let load = || self.load(Model::MultilingualEmbedder, |folder| Embedder::load(folder).map_err(PortError::permanent));
+        let load = || {
+            self.load(Model::MultilingualEmbedder, |folder| {
+                Embedder::load(folder).map_err(PortError::permanent)
+            })
+        };
         let embedder = self.embedder.get_or_init(load).await.clone()?;
         let compute = move |texts: &[String]| {
-            embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map_err(PortError::permanent)
+            embedder
+                .embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())
+                .map_err(PortError::permanent)
         };
-        self.vectors.outputs(texts.iter().map(|&text| (ContentHash::of(text), text.to_owned())), compute).await
+        self.vectors
+            .outputs(
+                texts
+                    .iter()
+                    .map(|&text| (ContentHash::of(text), text.to_owned())),
+                compute,
+            )
+            .await
     }
 
     pub(super) fn expected(&self, model: Model) -> ModelUse {
@@ -112,14 +148,25 @@ impl Shelf {
     }
 
     pub(super) fn loaded(&self, among: &[Model]) -> Vec<ModelUse> {
-        let loaded = among.iter().filter(|&&model| self.outcome(model) == Some(Ok(())));
-        loaded.map(|&model| ModelUse::new(role(model), model.name())).collect()
+        let loaded = among
+            .iter()
+            .filter(|&&model| self.outcome(model) == Some(Ok(())));
+        loaded
+            .map(|&model| ModelUse::new(role(model), model.name()))
+            .collect()
     }
 
     pub(super) fn caveats(&self, among: &[Model]) -> Vec<Caveat> {
         let caveat = |&model: &Model| {
             let cause = self.outcome(model)?.err()?.to_string();
-            Some(if is_judge(model) { Caveat::JudgeUnavailable { cause } } else { Caveat::ModelUnavailable { role: role(model).to_owned(), cause } })
+            Some(if is_judge(model) {
+                Caveat::JudgeUnavailable { cause }
+            } else {
+                Caveat::ModelUnavailable {
+                    role: role(model).to_owned(),
+                    cause,
+                }
+            })
         };
         among.iter().filter_map(caveat).collect()
     }
@@ -138,7 +185,10 @@ impl Shelf {
     }
 
     fn slot(&self, model: Model) -> Option<&Slot<PairClassifier>> {
-        CLASSIFIERS.iter().zip(&self.classifiers).find_map(|(&known, slot)| (known == model).then_some(slot))
+        CLASSIFIERS
+            .iter()
+            .zip(&self.classifiers)
+            .find_map(|(&known, slot)| (known == model).then_some(slot))
     }
 
     async fn load<T: Send + 'static>(
@@ -150,7 +200,11 @@ impl Shelf {
             Origin::Hub(hub) => hub.fetch(model).await.map_err(PortError::permanent)?,
             Origin::Folder(folder) => {
                 let short = folder.join(model.name().rsplit('/').next().unwrap_or_default());
-                if short.is_dir() { short } else { folder.join(model.name()) }
+                if short.is_dir() {
+                    short
+                } else {
+                    folder.join(model.name())
+                }
             }
         };
         blocking(move || read(folder)).await.map(Arc::new)
@@ -158,13 +212,22 @@ impl Shelf {
 }
 
 fn load_classifier(model: Model, folder: PathBuf) -> Result<PairClassifier, PortError> {
-    let classifier = PairClassifier::load(&folder, Precision::Int8).map_err(PortError::permanent)?;
+    let classifier =
+        PairClassifier::load(&folder, Precision::Int8).map_err(PortError::permanent)?;
     let labels = classifier.labels();
-    let fits = if is_judge(model) { labels == ENTAILMENT_LABELS } else { labels.len() == 1 };
+    let fits = if is_judge(model) {
+        labels == ENTAILMENT_LABELS
+    } else {
+        labels.len() == 1
+    };
     if fits {
         Ok(classifier)
     } else {
-        Err(PortError::permanent(format!("{} does not hold {}: its labels are {labels:?}", folder.display(), model.name())))
+        Err(PortError::permanent(format!(
+            "{} does not hold {}: its labels are {labels:?}",
+            folder.display(),
+            model.name()
+        )))
     }
 }
 

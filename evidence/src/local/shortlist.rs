@@ -39,14 +39,23 @@ pub(super) struct Shortlist {
 
 impl Shortlist {
     pub(super) fn new(claim: &str, text: &str) -> Self {
-        let ranges = crate::text::sentences(text).into_iter().flat_map(|range| quotable_parts(text, range));
+        let ranges = crate::text::sentences(text)
+            .into_iter()
+            .flat_map(|range| quotable_parts(text, range));
         let index = TextIndex::of_sentences(text, ranges);
         let terms = distinct_terms(claim);
         let count = index.sentences().len() as f32;
-        let rarity = |term: &String| 1.0 + ((count + 1.0) / (index.holders(term).len() as f32 + 1.0)).ln() / 2.0;
+        let rarity = |term: &String| {
+            1.0 + ((count + 1.0) / (index.holders(term).len() as f32 + 1.0)).ln() / 2.0
+        };
         let total: f32 = terms.iter().map(rarity).sum();
         let weights: Vec<_> = terms.iter().map(|term| rarity(term) / total).collect();
-        let blank = |range: &Range<usize>| Sentence { range: range.clone(), terms: Vec::new(), overlap: 0.0, relevance: None };
+        let blank = |range: &Range<usize>| Sentence {
+            range: range.clone(),
+            terms: Vec::new(),
+            overlap: 0.0,
+            relevance: None,
+        };
         let mut sentences: Vec<_> = index.sentences().iter().map(blank).collect();
         for (number, term) in terms.iter().enumerate() {
             for &holder in index.holders(term) {
@@ -59,7 +68,8 @@ impl Shortlist {
 
     /// Drops the sentences that must not serve as evidence.
     pub(super) fn set_aside(&mut self, is_unfit: impl Fn(Range<usize>) -> bool) {
-        self.sentences.retain(|sentence| !is_unfit(sentence.range.clone()));
+        self.sentences
+            .retain(|sentence| !is_unfit(sentence.range.clone()));
     }
 
     pub(super) fn words<'a>(&self, text: &'a str, index: usize) -> &'a str {
@@ -69,29 +79,63 @@ impl Shortlist {
     /// The sentences closest to the claim. Those that share nothing with it are offered only if all do.
     pub(super) fn candidates(&self) -> Vec<usize> {
         let any_overlaps = self.sentences.iter().any(|sentence| sentence.overlap > 0.0);
-        self.best_by(CANDIDATES, |sentence| Some(sentence.overlap).filter(|&overlap| overlap > 0.0 || !any_overlaps))
+        self.best_by(CANDIDATES, |sentence| {
+            Some(sentence.overlap).filter(|&overlap| overlap > 0.0 || !any_overlaps)
+        })
     }
 
     /// The sentences with the highest scores, the earlier first among equals.
-    pub(super) fn best_by(&self, count: usize, score: impl Fn(&Sentence) -> Option<f32>) -> Vec<usize> {
-        let mut scored: Vec<_> = self.sentences.iter().enumerate().filter_map(|(index, s)| Some((index, score(s)?))).collect();
+    pub(super) fn best_by(
+        &self,
+        count: usize,
+        score: impl Fn(&Sentence) -> Option<f32>,
+    ) -> Vec<usize> {
+        let mut scored: Vec<_> = self
+            .sentences
+            .iter()
+            .enumerate()
+            .filter_map(|(index, s)| Some((index, score(s)?)))
+            .collect();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        scored.into_iter().take(count).map(|(index, _)| index).collect()
+        scored
+            .into_iter()
+            .take(count)
+            .map(|(index, _)| index)
+            .collect()
     }
 
     /// The best sentence, then those that add most of what it lacks.
     pub(super) fn window(&self, text: &str) -> Vec<usize> {
         let size = |index: usize| self.words(text, index).chars().count();
-        let mut chosen = self.best_by(1, |sentence| Some(sentence.relevance? + 6.0 * sentence.overlap));
+        let mut chosen = self.best_by(1, |sentence| {
+            Some(sentence.relevance? + 6.0 * sentence.overlap)
+        });
         while !chosen.is_empty() && chosen.len() < MAX_WINDOW_SENTENCES {
             let room = MAX_WINDOW_CHARS - chosen.iter().map(|&index| size(index)).sum::<usize>();
             let gain = |sentence: &Sentence| {
-                let is_new = |term: &&usize| !chosen.iter().any(|&index| self.sentences[index].terms.contains(term));
-                let new: f32 = sentence.terms.iter().filter(is_new).map(|&term| self.weights[term]).sum();
-                let is_backing = chosen.len() < USUAL_WINDOW_SENTENCES && sentence.relevance.is_some() && sentence.overlap > 0.0;
-                (new > 0.0 || is_backing).then(|| new + 0.3 * sentence.overlap + 0.02 * sentence.relevance.unwrap_or(IRRELEVANT))
+                let is_new = |term: &&usize| {
+                    !chosen
+                        .iter()
+                        .any(|&index| self.sentences[index].terms.contains(term))
+                };
+                let new: f32 = sentence
+                    .terms
+                    .iter()
+                    .filter(is_new)
+                    .map(|&term| self.weights[term])
+                    .sum();
+                let is_backing = chosen.len() < USUAL_WINDOW_SENTENCES
+                    && sentence.relevance.is_some()
+                    && sentence.overlap > 0.0;
+                (new > 0.0 || is_backing).then(|| {
+                    new + 0.3 * sentence.overlap + 0.02 * sentence.relevance.unwrap_or(IRRELEVANT)
+                })
             };
-            match self.best_by(usize::MAX, gain).into_iter().find(|index| !chosen.contains(index) && size(*index) <= room) {
+            match self
+                .best_by(usize::MAX, gain)
+                .into_iter()
+                .find(|index| !chosen.contains(index) && size(*index) <= room)
+            {
                 Some(next) => chosen.push(next),
                 None => break,
             }
@@ -105,7 +149,9 @@ impl Shortlist {
         let mut excerpt = String::new();
         for index in (0..self.sentences.len()).filter(|index| is_short || window.contains(index)) {
             excerpt.push_str(self.words(text, index));
-            let is_cut_off = text[self.sentences[index].range.end..].trim_start().starts_with(['.', '…', '·', '|']);
+            let is_cut_off = text[self.sentences[index].range.end..]
+                .trim_start()
+                .starts_with(['.', '…', '·', '|']);
             excerpt.push_str(if is_cut_off { " ... " } else { " " });
         }
         excerpt.trim_end().to_owned()
@@ -113,7 +159,11 @@ impl Shortlist {
 
     /// The share of the claim's terms that these sentences hold between them.
     pub(super) fn coverage(&self, window: &[usize]) -> f32 {
-        let is_held = |term: &usize| window.iter().any(|&index| self.sentences[index].terms.contains(term));
+        let is_held = |term: &usize| {
+            window
+                .iter()
+                .any(|&index| self.sentences[index].terms.contains(term))
+        };
         (0..self.weights.len()).filter(is_held).count() as f32 / self.weights.len().max(1) as f32
     }
 }
@@ -123,8 +173,15 @@ fn quotable_parts(text: &str, mut rest: Range<usize>) -> Vec<Range<usize>> {
     let mut parts = Vec::new();
     while let Some((limit, _)) = text[rest.clone()].char_indices().nth(MAX_QUOTE_CHARS) {
         let head = &text[rest.start..rest.start + limit];
-        let after = |mark: &&str| head.rfind(mark).map(|at| at + mark.len()).filter(|&end| end > limit / 2);
-        let length = ["; ", "；", ", ", "，", " "].iter().find_map(after).unwrap_or(limit);
+        let after = |mark: &&str| {
+            head.rfind(mark)
+                .map(|at| at + mark.len())
+                .filter(|&end| end > limit / 2)
+        };
+        let length = ["; ", "；", ", ", "，", " "]
+            .iter()
+            .find_map(after)
+            .unwrap_or(limit);
         parts.push(rest.start..rest.start + head[..length].trim_end().len());
         rest.start += length;
     }

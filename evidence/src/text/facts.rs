@@ -20,7 +20,11 @@ pub(crate) enum Atom {
     Date(Date),
     Name(Name),
     Negation,
-    Word { folded: String, is_content: bool, is_cjk: bool },
+    Word {
+        folded: String,
+        is_content: bool,
+        is_cjk: bool,
+    },
 }
 
 /// Splits a text into atoms, each with its byte range.
@@ -30,8 +34,12 @@ pub(crate) fn atoms(text: &str) -> Vec<(Atom, Range<usize>)> {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         let date = |index| date_at(text, &tokens, index);
-        let name = || name_at(text, &tokens, at, |index| date(index).is_some()).map(|(name, next)| (Atom::Name(name), next));
-        let figure = || figure_at(text, &tokens, at).map(|(figure, next)| (Atom::Figure(figure), next));
+        let name = || {
+            name_at(text, &tokens, at, |index| date(index).is_some())
+                .map(|(name, next)| (Atom::Name(name), next))
+        };
+        let figure =
+            || figure_at(text, &tokens, at).map(|(figure, next)| (Atom::Figure(figure), next));
         let is_title = text[..token.range.start].ends_with('《');
         let (atom, next) = (is_title.then(name).flatten())
             .or_else(|| date(at).map(|(date, next)| (Atom::Date(date), next)))
@@ -53,16 +61,28 @@ fn word_at(text: &str, tokens: &[Token], at: usize) -> Atom {
     let word = token.folded.as_str();
     let next = tokens.get(at + 1).map_or("", |next| next.folded.as_str());
     let denies = if token.shape == Shape::Cjk {
-        let before = at.checked_sub(1).map_or("", |before| tokens[before].folded.as_str());
-        "不没未无非沒無".contains(word) && !NOT_NEGATIONS.has(&format!("{word}{next}")) && !NOT_NEGATIONS.has(&format!("{before}{word}"))
+        let before = at
+            .checked_sub(1)
+            .map_or("", |before| tokens[before].folded.as_str());
+        "不没未无非沒無".contains(word)
+            && !NOT_NEGATIONS.has(&format!("{word}{next}"))
+            && !NOT_NEGATIONS.has(&format!("{before}{word}"))
     } else {
-        let is_numbering = word == "no" && (text[token.range.end..].starts_with('.') || next.starts_with(|c: char| c.is_ascii_digit()));
-        (NEGATIONS.has(word) || word.ends_with("n't")) && !is_numbering && !matches!(next, "only" | "just")
+        let is_numbering = word == "no"
+            && (text[token.range.end..].starts_with('.')
+                || next.starts_with(|c: char| c.is_ascii_digit()));
+        (NEGATIONS.has(word) || word.ends_with("n't"))
+            && !is_numbering
+            && !matches!(next, "only" | "just")
     };
     if denies {
         return Atom::Negation;
     }
-    Atom::Word { folded: token.folded.clone(), is_content: !token.is_function_word(), is_cjk: token.shape == Shape::Cjk }
+    Atom::Word {
+        folded: token.folded.clone(),
+        is_content: token.shape != Shape::Digits && !token.is_function_word(),
+        is_cjk: token.shape == Shape::Cjk,
+    }
 }
 
 /// The figures, dates and names in a text, and whether it denies something.
@@ -132,22 +152,37 @@ impl Facts {
 
     pub(crate) fn has_figure(&self, figure: &Figure) -> bool {
         self.figures.iter().any(|ours| ours.agrees_with(figure))
-            || self.dates.iter().any(|date| date.year().map(f64::from) == Some(figure.value()))
+            || self
+                .dates
+                .iter()
+                .any(|date| date.year().map(f64::from) == Some(figure.value()))
     }
 
     /// The year may be given apart from the day, as in "the 2020 season opened on 3 May".
     pub(crate) fn has_date(&self, date: &Date) -> bool {
         let has_year = date.year().is_none_or(|year| {
-            self.dates.iter().any(|ours| ours.year() == Some(year)) || self.figures.iter().any(|ours| ours.value() == f64::from(year))
+            self.dates.iter().any(|ours| ours.year() == Some(year))
+                || self
+                    .figures
+                    .iter()
+                    .any(|ours| ours.value() == f64::from(year))
         });
-        let has_day = |ours: &Date| ours.agrees_with(date) && ours.month() == date.month() && date.day().is_none_or(|day| ours.day() == Some(day));
+        let has_day = |ours: &Date| {
+            ours.agrees_with(date)
+                && ours.month() == date.month()
+                && date.day().is_none_or(|day| ours.day() == Some(day))
+        };
         has_year && (date.month().is_none() || self.dates.iter().any(has_day))
     }
 
     pub(crate) fn has_name(&self, name: &Name) -> bool {
         self.names.iter().any(|ours| ours.agrees_with(name))
-            || name.words().iter().all(|word| self.words.iter().any(|ours| same_word(ours, word)))
-            || (name.words().iter().all(|word| !word.is_ascii()) && self.words.concat().contains(&name.words().concat()))
+            || name
+                .words()
+                .iter()
+                .all(|word| self.words.iter().any(|ours| same_word(ours, word)))
+            || (name.words().iter().all(|word| !word.is_ascii())
+                && self.words.concat().contains(&name.words().concat()))
     }
 }
 
@@ -159,17 +194,32 @@ mod tests {
     fn an_answer_adds_what_its_question_lacks() {
         let adds = |answer, question| {
             let (answer, question) = (Facts::of(answer), Facts::of(question));
-            [answer.adds_figure_to(&question), answer.adds_date_to(&question), answer.adds_name_to(&question)]
+            [
+                answer.adds_figure_to(&question),
+                answer.adds_date_to(&question),
+                answer.adds_name_to(&question),
+            ]
         };
         let question = "who won the 2018 ashby open?";
         assert_eq!(adds("The 2018 Ashby Open was held.", question), [false; 3]);
-        assert_eq!(adds("Ada Okafor won the Ashby Open.", question), [false, false, true]);
-        assert_eq!(adds("It ended 6-3 on 14 July 2018.", question), [true, true, false]);
+        assert_eq!(
+            adds("Ada Okafor won the Ashby Open.", question),
+            [false, false, true]
+        );
+        assert_eq!(
+            adds("It ended 6-3 on 14 July 2018.", question),
+            [true, true, false]
+        );
     }
 
     #[test]
     fn negation_is_told_from_its_look_alikes() {
-        for (text, expected) in [("It didn’t open", true), ("not only the No. 1", false), ("尚未开通", true), ("未来不断增长", false)] {
+        for (text, expected) in [
+            ("It didn’t open", true),
+            ("not only the No. 1", false),
+            ("尚未开通", true),
+            ("未来不断增长", false),
+        ] {
             assert_eq!(Facts::of(text).is_negated(), expected, "{text}");
         }
     }

@@ -3,12 +3,34 @@ use std::ops::Range;
 use super::words::{Shape, Token, WordList, gap_before};
 
 const SMALL: [&str; 20] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen",
-    "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
 ];
-const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const ORDINALS: [&str; 12] =
-    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"];
+const TENS: [&str; 8] = [
+    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+];
+const ORDINALS: [&str; 12] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
+];
 const HAN_DIGITS: &str = "零一二三四五六七八九";
 /// Characters after which a Chinese numeral is a count, and not part of a word such as 三星 or 四川.
 const HAN_COUNTERS: &str = "个名位人次届座枚年岁天项家部场种条所倍元美米吨金银铜季期号轮架艘颗";
@@ -20,7 +42,15 @@ const UNITS: [&[&str]; 14] = [
     &["€", "euros", "euro", "eur", "欧元"],
     &["£", "gbp", "英镑"],
     &["¥", "yuan", "rmb", "元", "yen", "日元"],
-    &["km", "kilometres", "kilometers", "kilometre", "kilometer", "公里", "千米"],
+    &[
+        "km",
+        "kilometres",
+        "kilometers",
+        "kilometre",
+        "kilometer",
+        "公里",
+        "千米",
+    ],
     &["miles", "mile", "mi", "英里"],
     &["metres", "meters", "metre", "meter", "m", "米"],
     &["feet", "foot", "ft", "英尺"],
@@ -31,9 +61,12 @@ const UNITS: [&[&str]; 14] = [
     &["°f", "fahrenheit", "℉"],
 ];
 
-static ROUGHLY: WordList = WordList::new("about around approximately roughly nearly almost some estimated circa 约 近");
+static ROUGHLY: WordList =
+    WordList::new("about around approximately roughly nearly almost some estimated circa 约 近");
 static ABOVE: WordList = WordList::new("over above least exceeding exceeded exceeds 超 过 逾");
-static LABELLED: WordList = WordList::new("season episode series part chapter volume version type phase stage grade class level round covid");
+static LABELLED: WordList = WordList::new(
+    "season episode series part chapter volume version type phase stage grade class level round covid",
+);
 static BELOW: WordList = WordList::new("under below 足");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,7 +120,9 @@ impl Figure {
 
     /// Amounts in different units neither agree nor conflict, as none is converted.
     pub(crate) fn is_comparable_with(&self, other: &Self) -> bool {
-        self.unit.zip(other.unit).is_none_or(|(ours, theirs)| ours == theirs)
+        self.unit
+            .zip(other.unit)
+            .is_none_or(|(ours, theirs)| ours == theirs)
     }
 
     pub(crate) fn has_unit_of(&self, other: &Self) -> bool {
@@ -99,7 +134,11 @@ impl Figure {
         let scales = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
         let written = match scales.into_iter().find(|&(scale, _)| self.value >= scale) {
             Some((scale, word)) => format!("{} {word}", (self.value / scale * 1e6).round() / 1e6),
-            None if self.value >= 1e4 => format!("{},{:03}", self.value.round() as u32 / 1000, self.value.round() as u32 % 1000),
+            None if self.value >= 1e4 => format!(
+                "{},{:03}",
+                self.value.round() as u32 / 1000,
+                self.value.round() as u32 % 1000
+            ),
             None => return None,
         };
         Some((self.range.start..self.number_end, written))
@@ -125,83 +164,168 @@ pub(super) fn figure_at(text: &str, tokens: &[Token], at: usize) -> Option<(Figu
         Shape::Cjk => in_han(tokens, at).map(|(value, next)| (value, 0.0, next))?,
     };
     let gap = gap_before(text, tokens, at);
-    let earlier = |back: usize| at.checked_sub(back).map_or("", |index| tokens[index].folded.as_str());
-    let joined = |index: usize| tokens.get(index).filter(|_| matches!(gap_before(text, tokens, index), "" | " " | "-" | "\u{A0}"));
-    let mut unit = ["$", "€", "£", "¥"].into_iter().find(|sign| gap.trim_end().ends_with(sign));
+    let earlier = |back: usize| {
+        at.checked_sub(back)
+            .map_or("", |index| tokens[index].folded.as_str())
+    };
+    let joined = |index: usize| {
+        tokens
+            .get(index)
+            .filter(|_| matches!(gap_before(text, tokens, index), "" | " " | "-" | "\u{A0}"))
+    };
+    let mut unit = ["$", "€", "£", "¥"]
+        .into_iter()
+        .find(|sign| gap.trim_end().ends_with(sign));
     let mut is_ordinal = earlier(1) == "第" || ORDINALS.contains(&first.folded.as_str());
-    if tokens.get(next).is_some_and(|t| t.range.start == first.range.end && ["st", "nd", "rd", "th"].contains(&t.folded.as_str())) {
+    if tokens.get(next).is_some_and(|t| {
+        t.range.start == first.range.end && ["st", "nd", "rd", "th"].contains(&t.folded.as_str())
+    }) {
         (is_ordinal, next) = (true, next + 1);
     }
-    while let Some(factor) = joined(next).filter(|_| unit_at(text, tokens, next).is_none() || unit.is_some()).and_then(|t| scale(&t.folded, unit.is_some())) {
+    while let Some(factor) = joined(next)
+        .filter(|_| unit_at(text, tokens, next).is_none() || unit.is_some())
+        .and_then(|t| scale(&t.folded, unit.is_some()))
+    {
         (value, step, next) = (value * factor, step * factor, next + 1);
     }
     let number_end = tokens[next - 1].range.end;
     let mut end = number_end;
     if let Some((name, unit_end)) = unit_at(text, tokens, next) {
         (unit, end) = (unit.or(Some(name)), unit_end);
-        next += tokens[next..].iter().take_while(|token| token.range.end <= end).count();
+        next += tokens[next..]
+            .iter()
+            .take_while(|token| token.range.end <= end)
+            .count();
     }
-    if gap.strip_suffix(['-', '−']).is_some_and(|rest| rest.ends_with([' ', '(']) && !earlier(1).ends_with(|c: char| c.is_ascii_digit())) {
+    if gap.strip_suffix(['-', '−']).is_some_and(|rest| {
+        rest.ends_with([' ', '(']) && !earlier(1).ends_with(|c: char| c.is_ascii_digit())
+    }) {
         value = -value;
     }
     let bound = match (earlier(2), earlier(1)) {
         ("more" | "greater", "than") => Bound::Above,
         ("less" | "fewer", "than") | ("up", "to") => Bound::Below,
         (_, word) if ROUGHLY.has(word) || gap.ends_with('~') => Bound::Roughly,
-        (_, word) if ABOVE.has(word) || text[end..].starts_with(['多', '余', '+']) => Bound::Above,
+        (_, word) if ABOVE.has(word) || text[end..].starts_with(['多', '余', '+']) => {
+            Bound::Above
+        }
         (_, word) if BELOW.has(word) => Bound::Below,
         _ => Bound::Exact,
     };
-    let follows_a_name = at.checked_sub(1).map(|before| &tokens[before]).is_some_and(|before| {
-        let is_word = before.shape == Shape::Word && !before.is_function_word();
-        is_word && (gap == "-" || (gap == " " && (LABELLED.has(&before.folded) || (at > 1 && before.is_capitalised(text)))))
-    });
-    let is_footnote = gap.ends_with('[') && text[end..].starts_with(']');
-    let is_label = is_ordinal || is_footnote || (follows_a_name && end == first.range.end && value < 1000.0);
-    Some((Figure { range: first.range.start..end, number_end, value, step, unit, bound, is_ordinal, is_label }, next))
+    let follows_a_name = at
+        .checked_sub(1)
+        .map(|before| &tokens[before])
+        .is_some_and(|before| {
+            let is_word = before.shape == Shape::Word && !before.is_function_word();
+            is_word
+                && (gap == "-"
+                    || (gap == " "
+                        && (LABELLED.has(&before.folded)
+                            || (at > 1 && before.is_capitalised(text)))))
+        });
+    if gap.ends_with('[') && text[end..].starts_with(']') {
+        return None; // A footnote's mark.
+    }
+    let is_label = is_ordinal || (follows_a_name && end == first.range.end && value < 1000.0);
+    Some((
+        Figure {
+            range: first.range.start..end,
+            number_end,
+            value,
+            step,
+            unit,
+            bound,
+            is_ordinal,
+            is_label,
+        },
+        next,
+    ))
 }
 
 /// The value and step of `1,200.5`, `1.200,5` or `3,5`.
 fn in_digits(written: &str) -> Option<(f64, f64)> {
     let (whole, fraction) = match written.rfind(['.', ',']).map(|at| written.split_at(at)) {
         Some((head, tail)) if tail.starts_with('.') && !head.contains('.') => (head, &tail[1..]),
-        Some((head, tail)) if tail.len() != 4 && tail.starts_with(',') && !head.contains(',') => (head, &tail[1..]),
+        Some((head, tail)) if tail.len() != 4 && tail.starts_with(',') && !head.contains(',') => {
+            (head, &tail[1..])
+        }
         _ => (written, ""),
     };
-    let value: f64 = format!("{}.{fraction}0", whole.replace([',', '.'], "")).parse().ok()?;
-    value.is_finite().then(|| (value, 0.1_f64.powf(fraction.len() as f64)))
+    let value: f64 = format!("{}.{fraction}0", whole.replace([',', '.'], ""))
+        .parse()
+        .ok()?;
+    value
+        .is_finite()
+        .then(|| (value, 0.1_f64.powf(fraction.len() as f64)))
 }
 
 fn in_words(text: &str, tokens: &[Token], at: usize) -> Option<(f64, usize)> {
-    let place = |list: &[&str], index: usize| list.iter().position(|word| tokens.get(index).is_some_and(|t| t.folded == *word));
+    let place = |list: &[&str], index: usize| {
+        list.iter()
+            .position(|word| tokens.get(index).is_some_and(|t| t.folded == *word))
+    };
     if let Some(tens) = place(&TENS, at) {
-        let ones = place(&SMALL[..10], at + 1).filter(|_| matches!(gap_before(text, tokens, at + 1), "-" | " "));
-        return Some(((20 + 10 * tens + ones.unwrap_or(0)) as f64, at + 1 + usize::from(ones.is_some())));
+        let ones = place(&SMALL[..10], at + 1)
+            .filter(|_| matches!(gap_before(text, tokens, at + 1), "-" | " "));
+        return Some((
+            (20 + 10 * tens + ones.unwrap_or(0)) as f64,
+            at + 1 + usize::from(ones.is_some()),
+        ));
     }
     // "One" is a pronoun more often than a count.
-    let is_scaled = || tokens.get(at + 1).is_some_and(|next| scale(&next.folded, false).is_some());
-    let value = place(&SMALL, at).filter(|&n| n != 1 || is_scaled()).or_else(|| place(&ORDINALS, at).map(|n| n + 1))?;
+    let is_scaled = || {
+        tokens
+            .get(at + 1)
+            .is_some_and(|next| scale(&next.folded, false).is_some())
+    };
+    let value = place(&SMALL, at)
+        .filter(|&n| n != 1 || is_scaled())
+        .or_else(|| place(&ORDINALS, at).map(|n| n + 1))?;
     Some((value as f64, at + 1))
 }
 
 fn in_han(tokens: &[Token], at: usize) -> Option<(f64, usize)> {
     let (mut total, mut section, mut digit, mut next) = (0.0, 0.0, 0.0, at);
-    while let Some(token) = tokens.get(next).filter(|token| next == at || token.range.start == tokens[next - 1].range.end) {
+    while let Some(token) = tokens
+        .get(next)
+        .filter(|token| next == at || token.range.start == tokens[next - 1].range.end)
+    {
         let c = token.folded.replace('两', "二").replace('〇', "零");
-        match (HAN_DIGITS.chars().position(|d| c.starts_with(d)), if c == "十" { Some(10.0) } else { scale(&c, false) }) {
+        match (
+            HAN_DIGITS.chars().position(|d| c.starts_with(d)),
+            if c == "十" {
+                Some(10.0)
+            } else {
+                scale(&c, false)
+            },
+        ) {
             (Some(d), _) => digit = digit * 10.0 + d as f64,
-            (_, Some(factor)) if token.shape != Shape::Cjk || (next == at && factor > 10.0) => break,
-            (_, Some(factor)) if factor < 1e4 => (section, digit) = (section + digit.max(1.0) * factor, 0.0),
-            (_, Some(factor)) if factor > total => (total, section, digit) = ((total + section + digit) * factor, 0.0, 0.0),
-            (_, Some(factor)) => (total, section, digit) = (total + (section + digit) * factor, 0.0, 0.0),
+            (_, Some(factor)) if token.shape != Shape::Cjk || (next == at && factor > 10.0) => {
+                break;
+            }
+            (_, Some(factor)) if factor < 1e4 => {
+                (section, digit) = (section + digit.max(1.0) * factor, 0.0)
+            }
+            (_, Some(factor)) if factor > total => {
+                (total, section, digit) = ((total + section + digit) * factor, 0.0, 0.0)
+            }
+            (_, Some(factor)) => {
+                (total, section, digit) = (total + (section + digit) * factor, 0.0, 0.0)
+            }
             _ => break,
         }
         next += 1;
     }
     let value = total + section + digit;
-    let is_ordinal = at.checked_sub(1).is_some_and(|before| tokens[before].folded == "第");
-    let is_counted = value > 1.0 && tokens.get(next).is_some_and(|token| HAN_COUNTERS.contains(&token.folded));
-    (next > at && value.is_finite() && (is_ordinal || is_counted || total > 0.0)).then_some((value, next))
+    let is_ordinal = at
+        .checked_sub(1)
+        .is_some_and(|before| tokens[before].folded == "第");
+    let is_counted = value > 1.0
+        && tokens
+            .get(next)
+            .is_some_and(|token| HAN_COUNTERS.contains(&token.folded));
+    (next > at && value.is_finite() && (is_ordinal || is_counted || total > 0.0))
+        .then_some((value, next))
 }
 
 fn scale(word: &str, is_money: bool) -> Option<f64> {
@@ -226,9 +350,11 @@ fn unit_at(text: &str, tokens: &[Token], next: usize) -> Option<(&'static str, u
     UNITS.iter().find_map(|spellings| {
         let written = spellings.iter().find(|spelling| {
             let is_word = spelling.ends_with(|c: char| c.is_ascii_alphabetic());
-            rest.split_at_checked(spelling.len()).is_some_and(|(head, tail)| {
-                head.eq_ignore_ascii_case(spelling) && !(is_word && tail.starts_with(char::is_alphanumeric))
-            })
+            rest.split_at_checked(spelling.len())
+                .is_some_and(|(head, tail)| {
+                    head.eq_ignore_ascii_case(spelling)
+                        && !(is_word && tail.starts_with(char::is_alphanumeric))
+                })
         })?;
         Some((spellings[0], text.len() - rest.len() + written.len()))
     })
@@ -261,13 +387,23 @@ mod tests {
 
     #[test]
     fn other_amounts_and_units_do_not() {
-        for (a, b) in [("12亿", "12 billion"), ("$5", "€5"), ("300", "340"), ("at -4", "at 4"), ("5 km", "5 miles"), ("1.4%", "1%")] {
+        for (a, b) in [
+            ("12亿", "12 billion"),
+            ("$5", "€5"),
+            ("300", "340"),
+            ("at -4", "at 4"),
+            ("5 km", "5 miles"),
+            ("1.4%", "1%"),
+        ] {
             assert!(!agree(a, b), "{a} / {b}");
         }
     }
 
     #[test]
     fn numerals_inside_words_are_not_figures() {
-        assert_eq!(Facts::of("One of them, COVID-19, 三星在四川的一个工厂").figures(), []);
+        assert_eq!(
+            Facts::of("One of them, COVID-19 [4], 三星在四川的一个工厂").figures(),
+            []
+        );
     }
 }

@@ -35,10 +35,16 @@ pub fn language(text: &str) -> Option<Language> {
     let text = sample(text);
     if is_other_script(text) {
         let (han, kana) = (text.matches(is_han).count(), text.matches(is_kana).count());
-        return (han + kana > 0).then_some(if kana * 10 > han { Language::Japanese } else { Language::Chinese });
+        return (han + kana > 0).then_some(if kana * 10 > han {
+            Language::Japanese
+        } else {
+            Language::Chinese
+        });
     }
     match other_latin_language(text) {
-        None => text.contains(char::is_alphabetic).then_some(Language::English),
+        None => text
+            .contains(char::is_alphabetic)
+            .then_some(Language::English),
         Some(Lang::Fra) => Some(Language::French),
         Some(Lang::Deu) => Some(Language::German),
         Some(Lang::Spa) => Some(Language::Spanish),
@@ -72,23 +78,45 @@ fn other_latin_language(text: &str) -> Option<Lang> {
     let words: Vec<_> = tokens(text)
         .into_iter()
         .enumerate()
-        .filter(|(index, token)| token.shape == Shape::Word && !text[..token.range.start].ends_with('-') && (*index == 0 || !token.is_capitalised(text)))
+        .filter(|(index, token)| {
+            token.shape == Shape::Word
+                && !text[..token.range.start].ends_with('-')
+                && (*index == 0 || !token.is_capitalised(text))
+        })
         .map(|(_, token)| token)
         .collect();
-    let count = |has: &dyn Fn(&str) -> bool| words.iter().filter(|token| has(&token.folded)).count();
+    let count =
+        |has: &dyn Fn(&str) -> bool| words.iter().filter(|token| has(&token.folded)).count();
     let english = count(&|word| ENGLISH_FUNCTION_WORDS.has(word) && !SHARED.has(word));
     let accented = words.iter().filter(|token| {
-        !token.is_capitalised(text) && text[token.range.clone()].contains(|c: char| c.is_alphabetic() && !c.is_ascii() && !is_cjk(c))
+        !token.is_capitalised(text)
+            && text[token.range.clone()]
+                .contains(|c: char| c.is_alphabetic() && !c.is_ascii() && !is_cjk(c))
     });
     let accented = accented.count();
-    let lists = [(Lang::Ita, &OTHER), (Lang::Spa, &SPANISH), (Lang::Deu, &GERMAN), (Lang::Fra, &FRENCH)];
-    let (voted, votes) = lists.map(|(lang, list)| (lang, count(&|word| list.has(word)))).into_iter().max_by_key(|&(_, votes)| votes)?;
-    let detected = || whatlang::detect(text).filter(whatlang::Info::is_reliable).map(|info| info.lang());
+    let lists = [
+        (Lang::Ita, &OTHER),
+        (Lang::Spa, &SPANISH),
+        (Lang::Deu, &GERMAN),
+        (Lang::Fra, &FRENCH),
+    ];
+    let (voted, votes) = lists
+        .map(|(lang, list)| (lang, count(&|word| list.has(word))))
+        .into_iter()
+        .max_by_key(|&(_, votes)| votes)?;
+    let detected = || {
+        whatlang::detect(text)
+            .filter(whatlang::Info::is_reliable)
+            .map(|info| info.lang())
+    };
     if votes > english && votes + accented.min(1) >= 2 {
         return Some(detected().unwrap_or(voted)).filter(|&lang| lang != Lang::Eng);
     }
     let lacks_english = english * 20 < words.len() && (accented >= 2 || words.len() >= 15);
-    lacks_english.then(detected).flatten().filter(|&lang| lang != Lang::Eng)
+    lacks_english
+        .then(detected)
+        .flatten()
+        .filter(|&lang| lang != Lang::Eng)
 }
 
 #[cfg(test)]
@@ -97,7 +125,14 @@ mod tests {
 
     #[test]
     fn short_and_technical_english_is_english() {
-        for text in ["Tadej Pogačar won Tour de France", "La La Land cast", "TNF-α induces NF-κB", "Who is 姚明?", "2024", ""] {
+        for text in [
+            "Tadej Pogačar won Tour de France",
+            "La La Land cast",
+            "TNF-α induces NF-κB",
+            "Who is 姚明?",
+            "2024",
+            "",
+        ] {
             assert!(is_english(text), "{text}");
         }
     }
@@ -112,7 +147,11 @@ mod tests {
             ("¿Quién ganó el Mundial?", Some(Language::Spanish)),
             ("Кто выиграл чемпионат?", None),
         ] {
-            assert_eq!((language(text), is_english(text)), (expected, false), "{text}");
+            assert_eq!(
+                (language(text), is_english(text)),
+                (expected, false),
+                "{text}"
+            );
         }
     }
 }

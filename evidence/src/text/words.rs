@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
@@ -9,21 +9,32 @@ use unicode_normalization::char::is_combining_mark;
 /// A list of words, written with spaces between them.
 pub(crate) struct WordList {
     words: &'static str,
-    set: std::sync::OnceLock<HashSet<&'static str>>,
+    set: OnceLock<HashSet<&'static str>>,
 }
 
 impl WordList {
     pub(crate) const fn new(words: &'static str) -> Self {
-        Self { words, set: std::sync::OnceLock::new() }
+        Self {
+            words,
+            set: OnceLock::new(),
+        }
     }
 
     pub(crate) fn has(&self, word: &str) -> bool {
-        self.set.get_or_init(|| self.words.split_whitespace().collect()).contains(word)
+        self.set
+            .get_or_init(|| self.words.split_whitespace().collect())
+            .contains(word)
+    }
+
+    pub(crate) fn has_word_of(&self, text: &str) -> bool {
+        tokens(text).iter().any(|token| self.has(&token.folded))
     }
 
     /// For scripts that put no spaces between words.
     pub(crate) fn occurs_in(&self, text: &str) -> bool {
-        self.words.split_whitespace().any(|word| text.contains(word))
+        self.words
+            .split_whitespace()
+            .any(|word| text.contains(word))
     }
 }
 
@@ -86,8 +97,14 @@ impl Token {
 
 /// What stands between token `index` and the one before it, or the start of the text.
 pub(crate) fn gap_before<'a>(text: &'a str, tokens: &[Token], index: usize) -> &'a str {
-    let start = index.checked_sub(1).and_then(|before| tokens.get(before)).map_or(0, |token| token.range.end);
-    &text[start..tokens.get(index).map_or(text.len(), |token| token.range.start)]
+    let start = index
+        .checked_sub(1)
+        .and_then(|before| tokens.get(before))
+        .map_or(0, |token| token.range.end);
+    &text[start
+        ..tokens
+            .get(index)
+            .map_or(text.len(), |token| token.range.start)]
 }
 
 pub(crate) fn is_han(c: char) -> bool {
@@ -115,7 +132,9 @@ fn fold(word: &str) -> String {
         word.to_ascii_lowercase()
     } else {
         let bare = word.nfkd().filter(|&c| !is_combining_mark(c));
-        bare.flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }).collect()
+        bare.flat_map(char::to_lowercase)
+            .map(|c| if c == '’' { '\'' } else { c })
+            .collect()
     };
     if folded.ends_with("'s") {
         folded.truncate(folded.len() - 2);
@@ -134,11 +153,21 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
             _ => continue,
         };
         let mut end = start + first.len_utf8();
-        while let Some((at, c)) = chars.next_if(|&(at, c)| continues(shape, c, &text[at + c.len_utf8()..])) {
+        while let Some((at, c)) =
+            chars.next_if(|&(at, c)| continues(shape, c, &text[at + c.len_utf8()..]))
+        {
             end = at + c.len_utf8();
         }
-        let folded = if shape == Shape::Cjk { first.to_string() } else { fold(&text[start..end]) };
-        found.push(Token { range: start..end, shape, folded });
+        let folded = if shape == Shape::Cjk {
+            first.to_string()
+        } else {
+            fold(&text[start..end])
+        };
+        found.push(Token {
+            range: start..end,
+            shape,
+            folded,
+        });
     }
     found
 }
@@ -150,7 +179,8 @@ fn continues(shape: Shape, c: char, rest: &str) -> bool {
         (Shape::Digits, _) => is_digit(c),
         (Shape::Word, '\'' | '’') => {
             // The name in "d'Ashby" is a word of its own.
-            let opens_name = rest.starts_with(char::is_uppercase) && rest.chars().nth(1).is_some_and(char::is_lowercase);
+            let opens_name = rest.starts_with(char::is_uppercase)
+                && rest.chars().nth(1).is_some_and(char::is_lowercase);
             rest.starts_with(is_letter) && !opens_name
         }
         (Shape::Word, _) => is_letter(c) || is_digit(c) || (!c.is_ascii() && is_combining_mark(c)),
@@ -168,11 +198,16 @@ pub fn terms(text: &str) -> Vec<String> {
     let mut tokens = tokens(text);
     // "US" and "WHO" are not the words that they fold to.
     let is_acronym = |token: &Token| {
-        token.range.len() > 1 && text[token.range.clone()].bytes().all(|byte| byte.is_ascii_uppercase())
+        token.range.len() > 1
+            && text[token.range.clone()]
+                .bytes()
+                .all(|byte| byte.is_ascii_uppercase())
     };
     let shouts = !text.chars().any(|c| c.is_lowercase() || is_cjk(c)) && tokens.len() > 2;
     tokens.retain(|token| !token.is_function_word() || (is_acronym(token) && !shouts));
-    let joined = |a: &Token, b: &Token| a.shape == Shape::Cjk && b.shape == Shape::Cjk && a.range.end == b.range.start;
+    let joined = |a: &Token, b: &Token| {
+        a.shape == Shape::Cjk && b.shape == Shape::Cjk && a.range.end == b.range.start
+    };
     let mut found = Vec::with_capacity(tokens.len());
     for run in tokens.chunk_by(joined) {
         match run {
@@ -181,7 +216,10 @@ pub fn terms(text: &str) -> Vec<String> {
                 Shape::Digits => one.folded.replace(',', ""),
                 Shape::Cjk => one.folded.clone(),
             }),
-            _ => found.extend(run.windows(2).map(|pair| format!("{}{}", pair[0].folded, pair[1].folded))),
+            _ => found.extend(
+                run.windows(2)
+                    .map(|pair| format!("{}{}", pair[0].folded, pair[1].folded)),
+            ),
         }
     }
     found
@@ -193,14 +231,20 @@ mod tests {
 
     #[test]
     fn terms_are_folded_stemmed_content_words() {
-        assert_eq!(terms("Who directed Chloé Zhao’s 1,200 films?"), ["direct", "chloe", "zhao", "1200", "film"]);
+        assert_eq!(
+            terms("Who directed Chloé Zhao’s 1,200 films?"),
+            ["direct", "chloe", "zhao", "1200", "film"]
+        );
         assert_eq!(terms("The WHO didn't act"), ["who", "act"]);
         assert_eq!(terms("ＧＰＴ４"), terms("gpt4"));
     }
 
     #[test]
     fn chinese_gives_pairs_that_stop_at_particles() {
-        assert_eq!(terms("长江的长度是6300公里"), ["长江", "长度", "6300", "公里"]);
+        assert_eq!(
+            terms("长江的长度是6300公里"),
+            ["长江", "长度", "6300", "公里"]
+        );
         assert_eq!(terms("冬奥会"), ["冬奥", "奥会"]);
     }
 }
