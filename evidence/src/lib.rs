@@ -26,13 +26,12 @@ pub mod origins;
 mod rerank;
 pub mod text;
 
-pub use index::{TextIndex, closeness};
-pub use judge::{Judge, Passage, Verdict, VerbatimJudge};
 #[cfg(feature = "local-models")]
-pub use {
-    admiralty_inference::{Hub, Model, Progress as DownloadProgress},
-    local::LocalModels,
-};
+pub use admiralty_inference::{Hub, Model, Progress as DownloadProgress};
+pub use index::{TextIndex, closeness};
+pub use judge::{Judge, Passage, VerbatimJudge, Verdict};
+#[cfg(feature = "local-models")]
+pub use local::LocalModels;
 #[cfg(feature = "local-models")]
 #[doc(hidden)]
 pub use local::fitting;

@@ -1,5 +1,7 @@
 //! The crate as its users call it.
 
+#![cfg(test)]
+
 #[cfg(feature = "local-models")]
 mod with_models;
 #[cfg(feature = "local-models")]

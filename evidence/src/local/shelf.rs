@@ -90,7 +90,7 @@ impl Shelf {
             return Ok(None);
         };
         let inputs = pairs.iter().map(|&(first, second)| {
-            let key = ContentHash::of(&format!("{}\0{first}\0{second}", model.name()));
+            let key = ContentHash::of(format!("{}\0{first}\0{second}", model.name()));
             (key, (first.to_owned(), second.to_owned()))
         });
         let compute = move |pairs: &[(String, String)]| {

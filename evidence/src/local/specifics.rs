@@ -126,7 +126,11 @@ impl<'a> Missing<'a> {
         let is_other_day = RELATIVE_TIME.has_word_of(claim)
             && !is_plain_clash
             && ours.is_negated() == theirs.is_negated();
-        let is_forecast = FUTURE.has_word_of(claim) != FUTURE.has_word_of(sentence);
+        // The "will" of "garlic will not protect you" foretells nothing.
+        let is_forecast = match (FUTURE.has_word_of(claim), FUTURE.has_word_of(sentence)) {
+            (true, false) => !is_finding(claim, &ours, sentence),
+            (foretells, other_foretells) => foretells != other_foretells,
+        };
         differences > 1
             || is_other_day
             || is_forecast
@@ -206,6 +210,10 @@ mod tests {
 
     #[test]
     fn one_difference_is_a_dispute() {
+        assert!(!is_another_subject(
+            "Garlic will not protect you.",
+            "Garlic protects mice."
+        ));
         assert!(!is_another_subject(
             "Ada Okafor won the 2018 Ashby Open.",
             "The Ashby Open of 2018 went to Mei Li."
