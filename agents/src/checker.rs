@@ -1,24 +1,17 @@
-//! The checker: finds the sources nearest to a claim, and has the judge read each.
+//! The checker: has the judge read the sources nearest to a claim.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use admiralty_core::{PortError, Source, Stance, Tier};
-use admiralty_evidence::origins::{self, Work};
-use admiralty_evidence::{Passage, closeness};
+use admiralty_core::{PortError, Source, Stance};
+use admiralty_evidence::closeness;
 use serde::{Deserialize, Serialize};
 
-use crate::searcher::key;
-use crate::terms::scripts_differ;
-use crate::{Desk, Found, search};
+use crate::searcher::{key, search_while};
+use crate::witnesses::{SOURCES_PER_ORIGIN, Witness, choose};
+use crate::{Desk, Found};
 
-/// A source that shares less of the claim's wording is about something else.
-const LEAST_CLOSENESS: f32 = 0.3;
-/// Words cannot be compared across scripts, so a source that the claim's own search found in
-/// another script is taken to be this close.
-const CLOSENESS_ACROSS_SCRIPTS: f32 = 0.6;
-/// An origin's other sources are judged too, since one may be a copy with the fact changed.
-const SOURCES_PER_ORIGIN: usize = 3;
+/// While the last result is this close to the claim, there may be more that speak to it.
+const CROWDED_CLOSENESS: f32 = 0.7;
 
 /// A claim, and what its nearest sources say of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,12 +31,6 @@ pub(crate) struct Finding {
     pub quotes: Vec<Range<usize>>,
 }
 
-struct Candidate<'a> {
-    source: &'a Source,
-    text: String,
-    closeness: f32,
-}
-
 /// Judges `claim` against the source that it came from, if any, and against the nearest other
 /// origins in `pool` and in every local retriever.
 ///
@@ -59,7 +46,6 @@ pub async fn check(
     pool: &[Source],
     earlier: Option<Checked>,
 ) -> Result<Checked, PortError> {
-    let origin_limit = desk.plan.options.origins_per_claim;
     let is_first_check = earlier.is_none();
     let mut checked = match earlier {
         Some(checked) => checked,
@@ -69,10 +55,12 @@ pub async fn check(
             searches: search_local(desk, claim).await?,
         },
     };
+    let Checked {
+        findings, searches, ..
+    } = &mut checked;
     // The claim's own search has been through every local document, so only the others need reading.
     let is_searched = |source: &Source| {
-        checked
-            .searches
+        searches
             .iter()
             .any(|found| found.service == source.retrieval_tool && found.failure().is_none())
     };
@@ -80,36 +68,21 @@ pub async fn check(
     if pool.is_empty() && !is_first_check {
         return Ok(checked);
     }
-    let Checked {
-        claim,
-        findings,
-        searches,
-    } = &mut checked;
-    let mut candidates = nearest(desk, claim, own, &pool, searches).await?;
-    candidates.truncate(
-        origin_limit
-            .saturating_add(1)
-            .saturating_mul(SOURCES_PER_ORIGIN),
-    );
-    let mut chosen = spread_over_origins(
-        desk,
-        candidates,
-        origin_limit.saturating_add(usize::from(own.is_some())),
-    );
-    chosen.retain(|candidate| {
+    let mut witnesses = choose(desk, claim, own, searches, &pool).await?;
+    witnesses.retain(|witness| {
         !findings
             .iter()
-            .any(|finding| key(&finding.source) == key(candidate.source))
+            .any(|finding| key(&finding.source) == key(witness.source))
     });
 
-    let passages: Vec<_> = chosen.iter().map(Candidate::passage).collect();
+    let passages: Vec<_> = witnesses.iter().map(Witness::passage).collect();
     let verdicts = desk.ports.judge.judge(claim, &passages).await?;
     findings.extend(
-        chosen
+        witnesses
             .iter()
             .zip(verdicts)
-            .map(|(candidate, verdict)| Finding {
-                source: candidate.source.clone(),
+            .map(|(witness, verdict)| Finding {
+                source: witness.source.clone(),
                 stance: verdict.stance(),
                 confidence: verdict.confidence(),
                 quotes: verdict.quotes().to_vec(),
@@ -118,6 +91,7 @@ pub async fn check(
     Ok(checked)
 }
 
+/// Searches on past a crowd of copies or forum posts, so that it cannot hide a source that counts.
 async fn search_local(desk: &Desk<'_>, claim: &str) -> Result<Vec<Found>, PortError> {
     let limit = desk
         .plan
@@ -132,86 +106,9 @@ async fn search_local(desk: &Desk<'_>, claim: &str) -> Result<Vec<Found>, PortEr
         .iter()
         .filter(|retriever| retriever.is_local())
     {
-        searches.push(search(desk, &**retriever, claim, limit).await?);
+        let is_crowded =
+            |_: &[Source], last_text: &str| closeness(claim, last_text) >= CROWDED_CLOSENESS;
+        searches.push(search_while(desk, &**retriever, claim, limit, is_crowded).await?);
     }
     Ok(searches)
-}
-
-/// The sources that could count, the claim's own first, then those that can change a grade.
-async fn nearest<'a>(
-    desk: &Desk<'_>,
-    claim: &str,
-    own: Option<&'a Source>,
-    pool: &[&'a Source],
-    searches: &'a [Found],
-) -> Result<Vec<Candidate<'a>>, PortError> {
-    let searched = searches.iter().flat_map(|found| &found.sources);
-    let found_for_claim: BTreeSet<_> = searched.clone().map(key).collect();
-    let mut seen = BTreeSet::new();
-    let mut candidates = Vec::new();
-    for source in own.into_iter().chain(searched).chain(pool.iter().copied()) {
-        if source.tier == Tier::Four || !seen.insert(key(source)) {
-            continue;
-        }
-        let text = desk.ports.blobs.text(source.snapshot).await?;
-        let closeness = if own.map(key) == Some(key(source)) {
-            f32::INFINITY
-        } else if found_for_claim.contains(&key(source)) && scripts_differ(claim, &text) {
-            CLOSENESS_ACROSS_SCRIPTS
-        } else {
-            closeness(claim, &text)
-        };
-        if closeness >= LEAST_CLOSENESS {
-            candidates.push(Candidate {
-                source,
-                text,
-                closeness,
-            });
-        }
-    }
-    let can_wait = |candidate: &Candidate<'_>| {
-        !candidate.source.tier.is_trusted() && candidate.closeness.is_finite()
-    };
-    candidates.sort_by(|a, b| {
-        can_wait(a)
-            .cmp(&can_wait(b))
-            .then(b.closeness.total_cmp(&a.closeness))
-    });
-    Ok(candidates)
-}
-
-fn spread_over_origins<'a>(
-    desk: &Desk<'_>,
-    candidates: Vec<Candidate<'a>>,
-    most_origins: usize,
-) -> Vec<Candidate<'a>> {
-    let works: Vec<_> = candidates
-        .iter()
-        .map(|candidate| Work::new(candidate.source, &candidate.text))
-        .collect();
-    let origins = origins::assign(&desk.ports.registry, &works);
-    let mut taken: BTreeMap<&str, usize> = BTreeMap::new();
-    let mut has_room = |origin| {
-        if taken.len() >= most_origins && !taken.contains_key(origin) {
-            return false;
-        }
-        let count = taken.entry(origin).or_default();
-        *count += 1;
-        *count <= SOURCES_PER_ORIGIN
-    };
-    candidates
-        .into_iter()
-        .zip(&origins)
-        .filter(|(_, origin)| has_room(origin.key()))
-        .map(|(candidate, _)| candidate)
-        .collect()
-}
-
-impl Candidate<'_> {
-    fn passage(&self) -> Passage<'_> {
-        let mut passage = Passage::new(&self.text);
-        passage.title = self.source.title.as_deref();
-        passage.published = self.source.published;
-        passage
-    }
 }

@@ -1,4 +1,4 @@
-use admiralty_core::{Caveat, Document, Options, Plan, Source, Tier};
+use admiralty_core::{Caveat, Document, Options, Plan, Reliability, Source, Tier};
 use admiralty_gates::{Currency, currency};
 use admiralty_tier_registry::{Category, Grading, HostFilter, PatternError};
 use chrono::NaiveDate;
@@ -47,32 +47,27 @@ impl<'a> Desk<'a> {
             return None;
         }
         let given_tier = document.tier.filter(|_| is_local);
-        let mut source = Source::new(document, given_tier.unwrap_or(Tier::Two), self.today);
-        if is_local && !source.has_url() {
-            let why = if given_tier.is_some() {
-                "as the user set it"
-            } else {
-                "as a local document with no URL"
-            };
-            source
-                .notes
-                .push(format!("Tier {} {why}", source.tier.number()));
-            source.primary = source.tier == Tier::One;
-            return Some(source);
-        }
-        let mut skip = |cause| {
-            caveats.push(Caveat::Skipped {
-                name: document.url.clone(),
-                cause,
-            });
-            None
-        };
+        let source = Source::new(document, given_tier.unwrap_or(Tier::Two), self.today);
         let grading = match self.ports.registry.grade(&document.url) {
-            Ok(grading) => grading,
-            Err(error) => return skip(error.to_string()),
+            Ok(grading) if source.has_url() => grading,
+            _ if is_local => return Some(off_the_web(source, given_tier, caveats)),
+            failed => {
+                let cause = failed
+                    .err()
+                    .map_or("it has no URL".to_owned(), |error| error.to_string());
+                caveats.push(Caveat::Skipped {
+                    name: document.url.clone(),
+                    cause,
+                });
+                return None;
+            }
         };
         if let Some(original) = grading.lookalike_of() {
-            return skip(format!("its host imitates {original}"));
+            caveats.push(Caveat::Skipped {
+                name: document.url.clone(),
+                cause: format!("its host imitates {original}"),
+            });
+            return None;
         }
         if !is_local && !self.filter.admits(&grading) {
             return None;
@@ -84,6 +79,26 @@ impl<'a> Desk<'a> {
         }
         Some(graded(source, &grading, given_tier))
     }
+}
+
+/// A local document with no URL, or with one such as `file:///` that names no host.
+fn off_the_web(mut source: Source, given_tier: Option<Tier>, caveats: &mut Vec<Caveat>) -> Source {
+    let why = match given_tier {
+        Some(_) => "as the user set it",
+        None if source.has_url() => {
+            caveats.push(Caveat::UnknownHost {
+                host: source.url.clone(),
+            });
+            (source.tier, source.reliability) = (Tier::Four, Reliability::F);
+            "as its URL names no known host"
+        }
+        None => "as a local document with no URL",
+    };
+    source
+        .notes
+        .push(format!("Tier {} {why}", source.tier.number()));
+    source.primary = source.tier == Tier::One;
+    source
 }
 
 fn graded(mut source: Source, grading: &Grading, given_tier: Option<Tier>) -> Source {

@@ -1,13 +1,13 @@
 //! The reviewer: turns failed gates into the searches that might mend them.
 
 use admiralty::Cascade;
-use admiralty_core::{Kind, Report, SubQuestion};
+use admiralty_core::{Kind, Plan, Report, SubQuestion};
 use admiralty_gates::Remedy;
 use chrono::Datelike;
 
 use crate::Search;
 use crate::phrasebook::Phrasebook;
-use crate::planner::{subject, topic};
+use crate::planner::{subject, topic, unused_angles};
 
 /// The searches for another round, the weakest sub-question first. None once the gates pass or
 /// the run's allowance is spent.
@@ -43,6 +43,22 @@ pub fn review(report: &Report, earlier: &[Search]) -> Vec<Search> {
         .filter_map(next_search)
         .take(length.requeries_per_run().saturating_sub(earlier.len()))
         .collect()
+}
+
+/// The plan with more sub-questions, if the report cites too few sources and its length allows that.
+pub fn widen(report: &Report) -> Option<Plan> {
+    let mut plan = report.plan.clone();
+    let mut more = unused_angles(&plan.sub_questions, Phrasebook::for_text(&plan.question));
+    more.truncate(plan.options.length.widening());
+    let is_short = report
+        .gates
+        .iter()
+        .any(|gate| gate.remedy() == Some(Remedy::Widen));
+    // With no answer there is nothing to widen on.
+    (is_short && !more.is_empty() && !report.claims.is_empty()).then(|| {
+        plan.sub_questions.extend(more);
+        plan
+    })
 }
 
 fn corroborated_claims(report: &Report, part: &SubQuestion) -> usize {

@@ -12,6 +12,8 @@ use crate::Desk;
 
 /// The results asked for by a single search.
 const RESULTS: usize = 10;
+/// No search goes on past this many results.
+const DEEPEST_SEARCH: usize = 200;
 /// The usual constant of reciprocal rank fusion. It keeps one list's first place from deciding.
 const RANK_DAMPING: f64 = 60.0;
 
@@ -75,7 +77,9 @@ impl Found {
     }
 }
 
-/// Asks `retriever` for at most `limit` documents. Its failure is a caveat, not an error.
+/// Asks `retriever` for `limit` documents. Its failure is a caveat, not an error.
+///
+/// A local retriever costs nothing, so it is asked for more while few results are in Tier 1/2.
 ///
 /// # Errors
 ///
@@ -86,32 +90,69 @@ pub async fn search(
     words: &str,
     limit: usize,
 ) -> Result<Found, PortError> {
+    let lacks_trust = |sources: &[Source], _: &str| {
+        sources
+            .iter()
+            .filter(|source| source.tier.is_trusted())
+            .count()
+            * 3
+            < limit
+    };
+    search_while(desk, retriever, words, limit, lacks_trust).await
+}
+
+/// Searches a local retriever more deeply while `wants_more` says so of the sources found and the
+/// text of the last.
+pub(crate) async fn search_while(
+    desk: &Desk<'_>,
+    retriever: &dyn Retriever,
+    words: &str,
+    limit: usize,
+    wants_more: impl Fn(&[Source], &str) -> bool,
+) -> Result<Found, PortError> {
     let mut query = Query::new(words, limit);
     query.since = desk.plan.options.since;
     query.exclude = desk.filter.block_list().to_vec();
-    let mut found = Found {
-        service: retriever.name().to_owned(),
-        sources: Vec::new(),
-        caveats: Vec::new(),
-    };
-    let hits = retriever.search(&query).await.unwrap_or_else(|error| {
-        found.caveats.push(Caveat::SearchFailed {
-            service: found.service.clone(),
-            cause: error.to_string(),
-        });
-        Vec::new()
-    });
-    for hit in hits.into_iter().take(limit) {
-        let Some(mut source) = desk.admit(&hit.document, retriever.is_local(), &mut found.caveats)
-        else {
-            continue;
+    loop {
+        let mut found = Found {
+            service: retriever.name().to_owned(),
+            sources: Vec::new(),
+            caveats: Vec::new(),
         };
-        source.retrieval_tool.clone_from(&found.service);
-        source.retrieval_query = words.to_owned();
-        desk.ports.blobs.put(hit.document.text.into_bytes()).await?;
-        found.sources.push(source);
+        let mut hits = retriever.search(&query).await.unwrap_or_else(|error| {
+            found.caveats.push(Caveat::SearchFailed {
+                service: found.service.clone(),
+                cause: error.to_string(),
+            });
+            Vec::new()
+        });
+        hits.truncate(query.limit);
+        let has_more =
+            retriever.is_local() && hits.len() == query.limit && query.limit < DEEPEST_SEARCH;
+        let mut texts = Vec::new();
+        for hit in hits {
+            if let Some(mut source) =
+                desk.admit(&hit.document, retriever.is_local(), &mut found.caveats)
+            {
+                source.retrieval_tool.clone_from(&found.service);
+                source.retrieval_query = words.to_owned();
+                found.sources.push(source);
+                texts.push(hit.document.text);
+            }
+        }
+        if has_more
+            && texts
+                .last()
+                .is_some_and(|last| wants_more(&found.sources, last))
+        {
+            query.limit = DEEPEST_SEARCH.min(query.limit * 3);
+            continue;
+        }
+        for text in texts {
+            desk.ports.blobs.put(text.into_bytes()).await?;
+        }
+        return Ok(found);
     }
-    Ok(found)
 }
 
 /// The sources of several searches as one list without duplicates, best first.

@@ -9,6 +9,8 @@ use crate::terms::Terms;
 
 /// The question counts as answered only if some draft is at least this relevant.
 const ANSWER_RELEVANCE: f32 = 0.3;
+/// The same for a draft that names the subject and has no word of what is asked about it.
+const ANSWER_IN_OTHER_WORDS: f32 = 0.9;
 /// Once it is, a draft needs this much.
 const LEAST_RELEVANCE: f32 = 0.1;
 /// A draft with this much less merit than the best for its sub-question would only pad the report.
@@ -47,12 +49,20 @@ pub fn select(plan: &Plan, drafts: &[Draft], kept: &[Draft]) -> Vec<Draft> {
         .iter()
         .filter(|draft| draft.source.tier != Tier::Four)
         .collect();
+    let answers = |draft: &Draft| {
+        draft.relevance
+            >= if draft.is_to_the_point {
+                ANSWER_RELEVANCE
+            } else {
+                ANSWER_IN_OTHER_WORDS
+            }
+    };
     let is_answered = |part: &SubQuestion| {
         citable
             .iter()
             .copied()
             .chain(kept)
-            .any(|draft| draft.sub_question == part.id && draft.relevance >= ANSWER_RELEVANCE)
+            .any(|draft| draft.sub_question == part.id && answers(draft))
     };
     if !answering(plan).any(is_answered) {
         return Vec::new();
@@ -156,14 +166,15 @@ pub(crate) fn signals<'a>(plan: &Plan, drafts: &'a [Draft]) -> Vec<&'a Draft> {
 /// Whether `text` says nothing that `earlier` does not, or says that at greater length.
 fn repeats(text: &str, earlier: &str) -> bool {
     let (ours, theirs) = (Terms::of(text), Terms::of(earlier));
-    let adds_no_fact = || {
-        let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
-        // A name in Chinese cannot be told from other words.
-        !(text.contains(is_unspaced)
-            || ours.adds_figure_to(&theirs)
-            || ours.adds_date_to(&theirs)
-            || ours.adds_name_to(&theirs))
-    };
-    let is_padded = theirs.share_in(&ours) >= REPEATED_WORDS && adds_no_fact();
+    let is_padded = theirs.share_in(&ours) >= REPEATED_WORDS && !adds_facts(text, earlier);
     (ours.share_in(&theirs) >= REPEATED_WORDS || is_padded) && !differ_in_fact(text, earlier)
+}
+
+/// Whether `text` may hold a figure, date or name that `earlier` lacks. Any word of Chinese may be a name.
+pub(crate) fn adds_facts(text: &str, earlier: &str) -> bool {
+    let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
+    text.contains(is_unspaced)
+        || ours.adds_figure_to(&theirs)
+        || ours.adds_date_to(&theirs)
+        || ours.adds_name_to(&theirs)
 }

@@ -9,7 +9,7 @@ use admiralty_core::{
 
 use crate::ports::sorted_once;
 use crate::searcher::key;
-use crate::selector::{answering, signals};
+use crate::selector::{adds_facts, answering, signals};
 use crate::tally::Shelf;
 use crate::terms::Terms;
 use crate::{Checked, Desk, Draft, Found};
@@ -155,7 +155,9 @@ impl Candidate<'_> {
             .any(|finding| finding.stance == Some(Stance::Contradicts));
         let is_close = Terms::of(&self.checked.claim).share_in(&Terms::of(&other.checked.claim))
             >= PARAPHRASED_WORDS;
-        !is_disputed && self.source_supports(other) && other.source_supports(self) && is_close
+        let adds_nothing =
+            other.source_supports(self) || !adds_facts(&self.checked.claim, &other.checked.claim);
+        !is_disputed && is_close && self.source_supports(other) && adds_nothing
     }
 
     fn source_supports(&self, other: &Self) -> bool {
@@ -216,7 +218,7 @@ fn account(report: &mut Report, desk: &Desk<'_>, gathered: &Gathered) {
             .chain(checks().flat_map(|checked| &checked.searches))
     };
     let metrics = &mut report.metrics;
-    for found in searches() {
+    for found in &gathered.searches {
         *metrics.searches.entry(found.service.clone()).or_default() += 1;
     }
     metrics.considered_sources = searches()

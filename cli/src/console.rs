@@ -51,6 +51,18 @@ impl Console {
             .suspend(|| writeln!(io::stdout(), "{}", lines.join("\n")))
     }
 
+    /// Prints a result on which the exit status depends. A closed pipe must not change that.
+    pub(crate) fn conclude(
+        &self,
+        value: &impl Serialize,
+        text: impl FnOnce() -> Vec<String>,
+    ) -> io::Result<()> {
+        match self.result(value, text) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            printed => printed,
+        }
+    }
+
     /// Prints one line on standard error.
     pub(crate) fn note(&self, line: &str) {
         // With standard error closed there is no one left to tell.

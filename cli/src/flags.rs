@@ -14,6 +14,12 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub general: GeneralFlags,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct GeneralFlags {
     /// Print one JSON object a line, and nothing else, on standard output
     #[arg(long, global = true, help_heading = "General")]
     pub json: bool,

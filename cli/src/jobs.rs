@@ -28,7 +28,7 @@ pub(crate) async fn verify(
         Some(store) => tasks::verify(dir, &store).await?,
         None => tasks::verify(dir, &MemoryBlobs::default()).await?,
     };
-    console.result(&found, || show::verification(&found))?;
+    console.conclude(&found, || show::verification(&found))?;
     let gate_failed = found.gates.iter().any(|gate| gate.remedy().is_some());
     Ok(if !found.passed() || (strict && gate_failed) {
         Exit::CheckFailed
@@ -58,7 +58,12 @@ pub(crate) async fn check(setup: &Setup, console: &Console, flags: CheckFlags) -
                 .into_iter()
                 .chain(item.fields.caveats.clone()),
         );
-        console.result(&item, || show::checked(&item))?;
+        let print = if flags.strict {
+            Console::conclude
+        } else {
+            Console::result
+        };
+        print(console, &item, || show::checked(&item))?;
     }
     Ok(if flags.strict && !all_sound {
         Exit::CheckFailed

@@ -32,7 +32,7 @@ enum Exit {
 #[tokio::main]
 async fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| flags::refuse(&error));
-    let console = Console::new(cli.json);
+    let console = Console::new(cli.general.json);
     let exit = dispatch(cli, &console).await.unwrap_or_else(|error| {
         let is_closed_pipe = error
             .downcast_ref::<io::Error>()
@@ -48,13 +48,14 @@ async fn main() -> ExitCode {
 }
 
 async fn dispatch(cli: Cli, console: &Console) -> Result<Exit> {
-    let mut config = Config::load(cli.config.as_deref())?;
-    config.offline |= cli.offline;
-    config.registry.entries = cli.registry.or(config.registry.entries);
-    config.registry.overlay = cli.overlay.or(config.registry.overlay);
+    let general = &cli.general;
+    let mut config = Config::load(general.config.as_deref())?;
+    config.offline |= general.offline;
+    config.registry.entries = general.registry.clone().or(config.registry.entries);
+    config.registry.overlay = general.overlay.clone().or(config.registry.overlay);
     let setup = Setup::new(config, console.progress());
     match cli.command {
-        Command::Run(flags) => run::run(&setup, console, flags).await,
+        Command::Run(flags) => run::run(&setup, console, flags, general).await,
         Command::Resume { id, strict } => run::resume(&setup, console, id, strict).await,
         Command::Verify { dir, strict } => jobs::verify(&setup, console, &dir, strict).await,
         Command::Check(flags) => jobs::check(&setup, console, flags).await,

@@ -2,25 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use admiralty_artifacts::{OutputFolder, parse_plan, render_plan};
-use admiralty_core::{BlobStore, Corpora, RunId, RunStore, read_text};
-use admiralty_pipeline::{Approved, Engine, RunError};
+use admiralty_artifacts::{Artifact, OutputFolder, parse_plan, render_plan};
+use admiralty_core::{BlobStore, ContentHash, Corpora, RunId, RunStore, read_text};
+use admiralty_pipeline::{Approved, Engine, Filing, RunError};
 use admiralty_setup::Setup;
 use admiralty_store::Store;
 
 use crate::console::Console;
-use crate::flags::RunFlags;
+use crate::flags::{GeneralFlags, RunFlags};
 use crate::json::{Finished, Unapproved};
 use crate::{Exit, Result, gate, show};
 
-pub(crate) async fn run(setup: &Setup, console: &Console, flags: RunFlags) -> Result<Exit> {
+pub(crate) async fn run(
+    setup: &Setup,
+    console: &Console,
+    flags: RunFlags,
+    general: &GeneralFlags,
+) -> Result<Exit> {
     let folder = OutputFolder::new(&flags.out).force(flags.force);
     folder.check()?;
     let store = setup.store()?;
     let (engine, approved) = if let Some(file) = &flags.plan {
         approve(setup, &store, file, Some(&flags))?
     } else {
-        let file = propose(setup, &store, &flags, &folder)?;
+        let file = propose(setup, &store, &flags, &folder).await?;
         let unapproved = match flags.yes {
             true => None,
             false if !gate::has_terminal() => Some(Unapproved::AwaitingApproval { plan: &file }),
@@ -28,14 +33,14 @@ pub(crate) async fn run(setup: &Setup, console: &Console, flags: RunFlags) -> Re
             false => Some(Unapproved::Cancelled { plan: &file }),
         };
         if let Some(outcome) = unapproved {
-            console.result(&outcome, || show::how_to_run(&file, &flags))?;
+            console.conclude(&outcome, || show::how_to_run(&file, &flags, general))?;
             return Ok(Exit::AwaitsApproval);
         }
         approve(setup, &store, &file, None)?
     };
-    let id = engine
-        .start(&store, approved, &flags.out, flags.force)
-        .await?;
+    let mut filing = Filing::new(&flags.out);
+    (filing.force, filing.settings) = (flags.force, Some(setup.config().keep(&store).await?));
+    let id = engine.start(&store, approved, filing).await?;
     finish(&engine, &store, console, id, &folder, flags.strict).await
 }
 
@@ -51,6 +56,8 @@ pub(crate) async fn resume(
         .ok_or("there is no interrupted run to resume")?;
     let record = store.find(id).await?.ok_or(RunError::NoSuchRun(id))?;
     let plan = (&store as &dyn BlobStore).load(record.plan).await?;
+    let config = setup.config().clone().for_resuming(&record, &store).await?;
+    let setup = Setup::new(config, console.progress());
     let engine = setup.engine(setup.ports(&store, &plan.corpora)?);
     finish(
         &engine,
@@ -64,7 +71,7 @@ pub(crate) async fn resume(
 }
 
 /// Writes a plan for the question, and says where.
-fn propose(
+async fn propose(
     setup: &Setup,
     store: &Store,
     flags: &RunFlags,
@@ -74,7 +81,20 @@ fn propose(
     let (mut options, mut corpora) = (setup.config().run.clone(), Corpora::default());
     flags.apply(&mut options, &mut corpora)?;
     let plan = setup.plan(store, &question, &options, corpora)?;
-    Ok(folder.write_plan(&render_plan(&plan))?)
+    // The store knows every plan that was written, so one that it does not know has been edited.
+    let markdown = render_plan(&plan);
+    store.put(markdown.clone().into_bytes()).await?;
+    let file = folder.path(Artifact::Plan);
+    if let Some(waiting) = read_text(&file).ok().filter(|_| !flags.force)
+        && store.get(ContentHash::of(waiting)).await?.is_none()
+    {
+        return Err(format!(
+            "{} has been edited: run it with --plan, or replace it with --force",
+            file.display()
+        )
+        .into());
+    }
+    Ok(folder.write_plan(&markdown)?)
 }
 
 /// Approves the plan in `file` as it stands, unless `flags` override a part of it.
@@ -109,13 +129,16 @@ async fn finish(
     folder: &OutputFolder,
     strict: bool,
 ) -> Result<Exit> {
-    let advice = format!("go on with: deep-research resume {id}");
+    let advice = format!(
+        "go on with: deep-research resume {id}{}",
+        if strict { " --strict" } else { "" }
+    );
     let report = tokio::select! {
         report = engine.finish(store, id) => report.map_err(|error| format!("{error}; {advice}"))?,
         _ = tokio::signal::ctrl_c() => return Err(format!("interrupted; {advice}").into()),
     };
     console.clear();
-    console.result(&Finished::new(id, &report, folder), || {
+    console.conclude(&Finished::new(id, &report, folder), || {
         show::report(&report, folder)
     })?;
     let falls_short = report.gates.iter().any(|gate| gate.remedy().is_some())

@@ -3,23 +3,44 @@
 use std::path::Path;
 
 use admiralty_artifacts::{Artifact, OutputFolder, Verification};
-use admiralty_core::{Report, Status};
+use admiralty_core::{Report, Stance, Status};
 use admiralty_tasks::{CheckedClaim, Item, Judgement, SearchResults};
 
-use crate::flags::RunFlags;
+use crate::flags::{GeneralFlags, RunFlags};
 
-pub(crate) fn how_to_run(plan: &Path, flags: &RunFlags) -> Vec<String> {
-    let force = if flags.force { " --force" } else { "" };
+/// The command that runs the plan, with the flags that a plan does not hold.
+pub(crate) fn how_to_run(plan: &Path, flags: &RunFlags, general: &GeneralFlags) -> Vec<String> {
+    let mut command = format!(
+        "  deep-research run --plan {} --out {}",
+        quoted(plan),
+        quoted(&flags.out)
+    );
+    let files = [
+        ("config", &general.config),
+        ("registry", &general.registry),
+        ("overlay", &general.overlay),
+    ];
+    command.extend(
+        files
+            .into_iter()
+            .filter_map(|(flag, file)| Some(format!(" --{flag} {}", quoted(file.as_ref()?)))),
+    );
+    let switches = [
+        (" --offline", general.offline),
+        (" --force", flags.force),
+        (" --strict", flags.strict),
+    ];
+    command.extend(
+        switches
+            .into_iter()
+            .filter_map(|(flag, is_on)| is_on.then_some(flag)),
+    );
     vec![
         format!(
             "Nothing has been searched. Read or edit {}, then run it:",
             plan.display()
         ),
-        format!(
-            "  deep-research run --plan {} --out {}{force}",
-            quoted(plan),
-            quoted(&flags.out)
-        ),
+        command,
     ]
 }
 
@@ -48,6 +69,21 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
             .iter()
             .map(|claim| format!("- {} [{}]", claim.text, claim.credibility.label())),
     );
+    for answer in report
+        .answers()
+        .filter(|claim| claim.credibility.needs_verification())
+    {
+        lines.push(format!(
+            "? {} [{}]",
+            answer.text,
+            answer.credibility.label()
+        ));
+        let against = answer
+            .quotes
+            .iter()
+            .find(|quote| quote.stance == Stance::Contradicts);
+        lines.extend(against.map(|quote| format!("  against: \"{}\"", quote.text)));
+    }
     let disputed = report
         .claims
         .iter()

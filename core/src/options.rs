@@ -90,6 +90,11 @@ impl Length {
         if self == Self::Short { 1 } else { 2 }
     }
 
+    /// How many sub-questions may be added, once, when too few sources are cited.
+    pub fn widening(self) -> usize {
+        if self == Self::Exhaustive { 4 } else { 0 }
+    }
+
     /// How many searches after a failed gate a whole run may make.
     pub fn requeries_per_run(self) -> usize {
         6

@@ -168,7 +168,7 @@ impl Status {
 pub struct Metrics {
     /// Distinct documents that were graded.
     pub considered_sources: usize,
-    /// Calls to each retriever, by its name.
+    /// Searches for sub-questions, by the retriever's name.
     pub searches: BTreeMap<String, usize>,
     /// Pairs of a claim and a source that the judge read.
     pub judgements: usize,

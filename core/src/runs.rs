@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use crate::spelling::serde_as_text;
-use crate::{ParseError, Plan, PortError, Stored};
+use crate::{ContentHash, ParseError, Plan, PortError, Stored};
 
 /// A run's id within one store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,6 +57,8 @@ pub struct RunRecord {
     pub out: PathBuf,
     /// Whether they may replace another run's.
     pub force: bool,
+    /// Whatever the program that began it needs in order to set up the same ports again.
+    pub settings: Option<ContentHash>,
     /// Whether they have all been written.
     pub finished: bool,
 }
@@ -70,6 +72,7 @@ impl RunRecord {
             started,
             out,
             force: false,
+            settings: None,
             finished: false,
         }
     }

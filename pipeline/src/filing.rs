@@ -1,28 +1,49 @@
 //! Runs that survive an interruption, and end in the four artifacts.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use admiralty_artifacts::{OutputFolder, render_plan};
-use admiralty_core::{PortError, Report, RunId, RunRecord, RunStore, blocking};
+use admiralty_core::{ContentHash, PortError, Report, RunId, RunRecord, RunStore, blocking};
 
 use crate::driver::InProcess;
 use crate::{Approved, Driver, Engine, Run, RunError};
 
+/// How a run is to be filed.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Filing {
+    /// The folder for its artifacts.
+    pub out: PathBuf,
+    /// Whether they may replace a finished run's.
+    pub force: bool,
+    /// A blob to keep in its record, for whoever resumes it.
+    pub settings: Option<ContentHash>,
+}
+
+impl Filing {
+    /// Files a run in `out`, which must not hold a finished one.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self {
+            out: out.into(),
+            ..Self::default()
+        }
+    }
+}
+
 impl Engine {
-    /// Records a run whose artifacts go to `out`, and writes its plan there. With `force`, they
-    /// will replace a finished run's.
+    /// Records a run, and writes its plan in its folder.
     pub async fn start(
         &self,
         runs: &dyn RunStore,
         approved: Approved,
-        out: &Path,
-        force: bool,
+        filing: Filing,
     ) -> Result<RunId, RunError> {
         let blobs = &self.ports.blobs;
-        let out = std::path::absolute(out).map_err(PortError::permanent)?;
-        let folder = OutputFolder::new(&out).force(force);
+        let folder = OutputFolder::new(filing.out).force(filing.force);
+        let out = std::path::absolute(folder.dir()).map_err(PortError::permanent)?;
         let mut record = RunRecord::new(blobs.save(&approved.plan).await?, self.now(), out);
-        (record.markdown, record.force) = (Some(blobs.save(&approved.markdown).await?), force);
+        record.markdown = Some(blobs.save(&approved.markdown).await?);
+        (record.force, record.settings) = (filing.force, filing.settings);
         blocking(move || Ok(folder.write_plan(&approved.markdown))).await??;
         Ok(runs.create(record).await?)
     }

@@ -37,5 +37,6 @@ pub use admiralty_retrieval::{Hit, Query, Retriever};
 pub use driver::Driver;
 pub use engine::{Approved, Engine};
 pub use error::RunError;
+pub use filing::Filing;
 pub use machine::Run;
 pub use step::{Done, Step};

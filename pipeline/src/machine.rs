@@ -23,6 +23,8 @@ pub struct Run {
 /// One pass from searching to grading. Failed gates start another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Round {
+    /// The plan from here on, if this round adds sub-questions to it.
+    pub widened: Option<Stored<Plan>>,
     pub parts: Vec<Part>,
     /// This round's claims and every earlier round's, once they are selected.
     pub claims: Option<Vec<ClaimSlot>>,
@@ -71,17 +73,14 @@ impl Run {
     /// until its result is applied.
     pub fn ready(&self) -> Vec<Step> {
         let round = self.rounds.len().saturating_sub(1);
+        let plan = self
+            .rounds
+            .iter()
+            .find_map(|round| round.widened)
+            .unwrap_or(self.plan);
         self.open_slots()
             .into_iter()
-            .filter_map(|slot| {
-                Some(Step::new(
-                    self.plan,
-                    self.date,
-                    round,
-                    slot,
-                    self.work(slot)?,
-                ))
-            })
+            .filter_map(|slot| Some(Step::new(plan, self.date, round, slot, self.work(slot)?)))
             .collect()
     }
 
@@ -216,7 +215,12 @@ impl Run {
                     .and_then(|claim| claim.checked),
             },
             Slot::Assess => {
-                let requeried = self.rounds.iter().skip(1).flat_map(|round| &round.parts);
+                let requeried = self
+                    .rounds
+                    .iter()
+                    .skip(1)
+                    .filter(|round| round.widened.is_none());
+                let requeried = requeried.flat_map(|round| &round.parts);
                 Work::Assess {
                     found: found(),
                     drafts: drafts(),
@@ -230,6 +234,7 @@ impl Run {
                         .filter_map(|part| Some(part.searches.first()?.search))
                         .collect(),
                     usage: self.usage.clone(),
+                    is_widened: round.widened.is_some(),
                 }
             }
         })

@@ -1,7 +1,7 @@
 //! Performs a step: loads its inputs, calls the role that does the work, and stores the result.
 
 use admiralty_agents::{self as agents, Desk, Found, Gathered, Ports, Search};
-use admiralty_core::{BlobStore, Plan, PortError, Stored};
+use admiralty_core::{BlobStore, Plan, PortError, Report, Stored};
 use serde::de::DeserializeOwned;
 
 use crate::RunError;
@@ -127,6 +127,7 @@ async fn output(
             claims,
             requeries,
             usage,
+            is_widened,
         } => {
             let mut gathered = Gathered::default();
             gathered.searches = load_all(blobs, found).await?;
@@ -142,12 +143,41 @@ async fn output(
                 gathered.caveats.extend(caveats);
             }
             let report = agents::assemble(desk, &gathered).await?;
-            match agents::review(&report, &load_all(blobs, requeries).await?)[..] {
-                [] => Output::Finished(blobs.save(&report).await?),
-                ref again => Output::NextRound(round(plan, again, ports).await?),
+            let next = match is_widened {
+                false => next_round(&report, &load_all(blobs, requeries).await?, ports).await?,
+                true => None,
+            };
+            match next {
+                Some(round) => Output::NextRound(round),
+                None => Output::Finished(blobs.save(&report).await?),
             }
         }
     })
+}
+
+/// Searches again while the gates ask for it and the plan allows it, and then widens.
+async fn next_round(
+    report: &Report,
+    requeries: &[Search],
+    ports: &Ports,
+) -> Result<Option<Round>, PortError> {
+    let again = agents::review(report, requeries);
+    if !again.is_empty() {
+        return Ok(Some(round(&report.plan, &again, ports).await?));
+    }
+    let Some(wider) = agents::widen(report) else {
+        return Ok(None);
+    };
+    let added = wider
+        .sub_questions
+        .iter()
+        .skip(report.plan.sub_questions.len());
+    let searches: Vec<_> = added.flat_map(Search::planned).collect();
+    let widened = Some(ports.blobs.save(&wider).await?);
+    Ok(Some(Round {
+        widened,
+        ..round(&wider, &searches, ports).await?
+    }))
 }
 
 /// Lays out a round in which every retriever gets each of `searches`.
@@ -180,6 +210,7 @@ async fn round(plan: &Plan, searches: &[Search], ports: &Ports) -> Result<Round,
     Ok(Round {
         parts,
         claims: None,
+        widened: None,
     })
 }
 

@@ -58,6 +58,8 @@ pub(crate) enum Work {
         claims: Vec<(Stored<Draft>, Stored<Checked>)>,
         requeries: Vec<Stored<Search>>,
         usage: Vec<Stored<Usage>>,
+        /// The widening round is the last.
+        is_widened: bool,
     },
 }
 

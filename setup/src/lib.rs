@@ -18,6 +18,7 @@
 
 mod config;
 mod error;
+mod resumption;
 mod setup;
 
 pub use config::{Config, ModelSettings, RegistrySettings};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use admiralty_core::{Caveat, PortError, Report, RunId, RunRecord, RunStore, Status, Stored};
-use admiralty_pipeline::{Driver, Engine, Ports, Run, RunError};
+use admiralty_pipeline::{Driver, Engine, Filing, Ports, Run, RunError};
 use admiralty_store::Store;
 use async_trait::async_trait;
 use tempfile::TempDir;
@@ -108,7 +108,7 @@ async fn start(mut ports: Ports) -> Started {
         .approve(engine.plan(QUESTION, &short()).unwrap())
         .unwrap();
     let id = engine
-        .start(&store, approved, out.path(), false)
+        .start(&store, approved, Filing::new(out.path()))
         .await
         .unwrap();
     Started {

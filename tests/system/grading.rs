@@ -196,6 +196,67 @@ async fn a_question_that_the_sources_do_not_answer_gets_no_claim() {
 }
 
 #[tokio::test]
+async fn a_statement_on_the_subject_is_not_an_answer_to_any_question_about_it() {
+    let report = research_with(
+        &Web::with_a_dispute(),
+        "Who captains the Otter Point ferry?",
+        &short(),
+    )
+    .await;
+    assert_eq!(report.status(), Status::NothingFound);
+}
+
+#[tokio::test]
+async fn no_crowd_hides_a_source_that_counts() {
+    let diary = |n: usize| {
+        (0..20)
+            .map(|word| format!("w{n}x{word} "))
+            .collect::<String>()
+    };
+    let crowds: [fn(usize) -> String; 4] = [
+        |n| format!("https://www.reddit.com/r/{n}"),
+        |n| format!("https://en.wikipedia.org/wiki/{n}"),
+        |n| format!("https://www.reuters.com/{n}"),
+        |n| format!("https://www.nature.com/articles/{n}"),
+    ];
+    for crowd in crowds {
+        let mut pages: Vec<_> = (0..40)
+            .map(|n| Document::new(crowd(n), format!("{BEGAN} Log {}.", diary(n))))
+            .collect();
+        pages.extend([
+            page("https://www.ft.com/content/a", BEGAN, 0),
+            page("https://www.bbc.co.uk/news/b", DISPUTED, 1),
+        ]);
+        let report = research_with(
+            &Arc::new(Web {
+                pages,
+                is_local: true,
+                ..Web::default()
+            }),
+            QUESTION,
+            &short(),
+        )
+        .await;
+        let claim = claim(&report, BEGAN);
+        assert!(
+            report.counts(claim).support() > 0 && claim.contradicting.len() == 1,
+            "{}: {claim:?}",
+            crowd(0)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_readers_comment_is_not_support() {
+    let comment = Document::new(
+        "https://www.ft.com/content/b",
+        format!("Fares rise in May.\n\nComments\n\n{BEGAN}"),
+    );
+    let report = research([page("https://www.reuters.com/a", BEGAN, 0), comment]).await;
+    assert_eq!(claim(&report, BEGAN).credibility, Credibility::PossiblyTrue);
+}
+
+#[tokio::test]
 async fn each_part_of_a_question_reaches_the_summary() {
     let fare = "The Otter Point ferry charged a fare of 4 crowns.";
     let web = Web::of([
@@ -230,12 +291,17 @@ async fn nothing_is_searched_before_approval_and_later_rounds_keep_to_the_plans_
             .unwrap();
         assert_eq!(web.calls(), 0);
 
+        let planned = approved.plan().sub_questions.len();
         let budget = approved.plan().briefing.searches;
         let report = tokio::spawn(async move { engine.run(approved).await })
             .await
             .unwrap()
             .unwrap();
         assert!((1..=6).contains(&report.metrics.requeries) && web.calls() <= budget);
+        assert_eq!(
+            report.plan.sub_questions.len() > planned,
+            length == admiralty_core::Length::Exhaustive
+        );
         assert_eq!(report.metrics.searches["web"], web.calls());
         assert!(
             events

@@ -25,7 +25,7 @@ pub(crate) fn page(url: &str, statement: &str, filler: usize) -> Document {
     Document::new(url, format!("{statement} {}", FILLERS[filler]))
 }
 
-/// Gives all its pages for any query.
+/// Gives its pages, in order, for any query.
 #[derive(Default)]
 pub(crate) struct Web {
     pub pages: Vec<Document>,
@@ -70,12 +70,18 @@ impl Retriever for Web {
         self.is_local
     }
 
-    async fn search(&self, _: &Query) -> Result<Vec<Hit>, PortError> {
+    async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError> {
         self.calls.fetch_add(1, Ordering::SeqCst);
         if self.is_down.load(Ordering::SeqCst) {
             return Err(PortError::transient("503"));
         }
-        Ok(self.pages.iter().cloned().map(Hit::from).collect())
+        Ok(self
+            .pages
+            .iter()
+            .take(query.limit)
+            .cloned()
+            .map(Hit::from)
+            .collect())
     }
 }
 

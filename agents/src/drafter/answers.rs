@@ -15,6 +15,7 @@ use crate::terms::scripts_differ;
 
 const GIVES_WHAT_IS_ASKED: f32 = 4.0;
 const COVERS_THE_QUESTION: f32 = 4.0;
+const MISSES_THE_POINT: f32 = -2.5;
 const OTHERS_AGREE: f32 = 3.0;
 const IS_OF_ANOTHER_YEAR: f32 = -4.0;
 const SOURCE_LACKS_THE_SUBJECT: f32 = -3.0;
@@ -97,6 +98,7 @@ fn fit(question: &Question<'_>, lead: &Lead<'_>) -> f32 {
 
     GIVES_WHAT_IS_ASKED * lead.offer.fullness
         + COVERS_THE_QUESTION * lead.coverage
+        + MISSES_THE_POINT * f32::from(!lead.is_to_the_point)
         + IS_OF_ANOTHER_YEAR * f32::from(is_of_another_year)
         + SOURCE_LACKS_THE_SUBJECT * f32::from(lacks_subject)
         + ONLY_LOOKS_AHEAD * f32::from(looks_ahead(&statement.text) && !looks_ahead(question.text))

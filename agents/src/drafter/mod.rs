@@ -33,6 +33,8 @@ pub struct Draft {
     pub(crate) quote: String,
     /// The reranker's score, from 0 to 1.
     pub(crate) relevance: f32,
+    /// Whether it speaks to what is asked of the question's subject, and not only of the subject.
+    pub(crate) is_to_the_point: bool,
     /// How well it answers, in the units of the reranker's log-odds.
     pub(crate) merit: f32,
 }
@@ -79,7 +81,14 @@ pub async fn draft(
         FULL_SEARCH
     };
     let mut readings = Vec::new();
-    for source in sources.iter().take(most_read) {
+    // Weak sources have room of their own, so that a crowd of them hides no other.
+    let mut room = [most_read / 2, most_read];
+    for source in sources {
+        let room = &mut room[usize::from(source.tier.is_trusted())];
+        let Some(left) = room.checked_sub(1) else {
+            continue;
+        };
+        *room = left;
         readings.push(Reading {
             source,
             text: desk.ports.blobs.text(source.snapshot).await?,
@@ -100,6 +109,7 @@ pub async fn draft(
                  merit,
                  ..
              }| Draft {
+                is_to_the_point: lead.is_to_the_point,
                 quote: lead.reading.text[lead.statement.bytes].to_owned(),
                 text: lead.statement.text,
                 sub_question,

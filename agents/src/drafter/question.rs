@@ -5,7 +5,11 @@ use admiralty_evidence::text::{Date, Facts};
 use chrono::NaiveDate;
 
 use crate::phrasebook::Phrasebook;
+use crate::planner::{name, topic};
 use crate::terms::Terms;
+
+/// Words that agree this far, as "director" and "directed" do, are taken for one.
+const ROOT_LETTERS: usize = 5;
 
 /// The kind of thing that a question asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +28,8 @@ pub(super) struct Question<'a> {
     pub hurry: f32,
     pub today: NaiveDate,
     wanted: Wanted,
+    /// What is asked of the subject: "chief executive" in "Who is the chief executive of Acme?"
+    point: Vec<String>,
 }
 
 /// What a statement says that the question does not, of the kind wanted.
@@ -47,9 +53,18 @@ impl<'a> Question<'a> {
             .find(|(words, _)| kind == Kind::Factual && words.count_in(text) > 0);
         let facts = Facts::of(text);
         let asks_for_news = kind == Kind::Recency || book.recent.count_in(text) > 0;
+        let terms = Terms::of(text);
+        let subject = Terms::of(name(text, book).as_deref().unwrap_or(text));
+        let topic = Terms::of(&topic(text, book));
+        let point = topic
+            .iter()
+            .filter(|term| !subject.has(term))
+            .map(str::to_owned)
+            .collect();
         Self {
             text,
-            terms: Terms::of(text),
+            point,
+            terms,
             hurry: if asks_for_news {
                 1.0
             } else {
@@ -59,6 +74,16 @@ impl<'a> Question<'a> {
             today,
             wanted: wanted.map_or(Wanted::Anything, |(_, wanted)| wanted),
         }
+    }
+
+    /// Whether a text with these terms has a word of the question's point, or one like it.
+    pub(super) fn is_met_by(&self, terms: &Terms) -> bool {
+        let root = |word: &str| word.chars().take(ROOT_LETTERS).collect::<String>();
+        self.point.is_empty()
+            || self
+                .point
+                .iter()
+                .any(|asked| terms.iter().any(|term| root(term) == root(asked)))
     }
 
     pub(super) fn offer(&self, statement: &str, facts: &Facts) -> Offer {

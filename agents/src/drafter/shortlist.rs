@@ -12,6 +12,8 @@ use crate::terms::{Terms, scripts_differ};
 
 /// The documents of one sub-question that the reranker sees.
 const DOCUMENTS_IN: usize = 10;
+/// How many of them may be below Tier 2.
+const WEAK_DOCUMENTS_IN: usize = 4;
 const STATEMENTS_PER_DOCUMENT: usize = 6;
 /// A statement and its document's title hold at least this share of the question's words.
 const LEAST_SHARED_WORDS: f32 = 0.3;
@@ -44,6 +46,7 @@ pub(super) struct Lead<'a> {
     pub offer: Offer,
     /// The share of the question's words that it holds, the rarer ones counting for more.
     pub coverage: f32,
+    pub is_to_the_point: bool,
     /// From 1 for the newest lead towards 0. Counting back from the newest, and not from today,
     /// lets it work on an old corpus too.
     pub freshness: f32,
@@ -79,24 +82,28 @@ pub(super) fn shortlist<'a>(
     let promise =
         |lead: &Lead<'_>| lead.promise() + FRESHNESS_PROMISE * question.hurry * lead.freshness;
     leads.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-    let (mut chosen, mut documents) = (Vec::<Lead<'_>>::new(), 0);
+    let (mut chosen, mut documents) = (Vec::<Lead<'_>>::new(), Vec::new());
     for lead in leads {
+        let is_trusted = lead.reading.source.tier.is_trusted();
         let siblings: Vec<_> = chosen
             .iter()
             .filter(|other| other.rank == lead.rank)
             .collect();
-        let has_room = if siblings.is_empty() {
-            documents < DOCUMENTS_IN
-        } else {
-            siblings.len() < STATEMENTS_PER_DOCUMENT
+        let weak_documents = documents
+            .iter()
+            .filter(|&&is_trusted: &&bool| !is_trusted)
+            .count();
+        let has_room = match siblings.len() {
+            0 => {
+                documents.len() < DOCUMENTS_IN && (is_trusted || weak_documents < WEAK_DOCUMENTS_IN)
+            }
+            count => count < STATEMENTS_PER_DOCUMENT,
         };
-        if chosen.len() < most
-            && has_room
-            && siblings
-                .iter()
-                .all(|other| other.statement.text != lead.statement.text)
-        {
-            documents += usize::from(siblings.is_empty());
+        let is_new = siblings
+            .iter()
+            .all(|other| other.statement.text != lead.statement.text);
+        if chosen.len() < most && has_room && is_new {
+            documents.extend(siblings.is_empty().then_some(is_trusted));
             chosen.push(lead);
         }
     }
@@ -194,6 +201,9 @@ fn leads<'a>(
             facts,
             offer,
             coverage,
+            is_to_the_point: is_foreign[rank]
+                || question.is_met_by(&terms)
+                || (is_opening && question.is_met_by(&titles[rank])),
             freshness: UNDATED_FRESHNESS,
             title,
         })

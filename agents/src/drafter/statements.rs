@@ -10,6 +10,7 @@ use crate::grammar::{
     ends_unfinished, has_finite_verb, has_vague_subject, is_connective, is_whole_clause,
     points_elsewhere, stands_alone,
 };
+use crate::page::{is_furniture, own_words};
 use crate::phrasebook::is_unspaced;
 use crate::planner::capitalised;
 
@@ -18,40 +19,6 @@ const SURROUNDING_BYTES: usize = 600;
 /// Past this length a statement says more than one thing. A Chinese character counts as three.
 const COMFORTABLE_BYTES: usize = 260;
 
-/// Nothing under one of these headings is the document's own word.
-const BACK_MATTER: &[&str] = &[
-    "references",
-    "bibliography",
-    "works cited",
-    "comments",
-    "参考文献",
-    "参考资料",
-    "评论",
-];
-/// Signs of a page's furniture.
-const FURNITURE: &[&str] = &[
-    "http://",
-    "https://",
-    "www.",
-    "doi:",
-    "©",
-    "all rights reserved",
-    "cookies",
-    "click here",
-    "read more",
-    "sign up",
-    "subscribe",
-    "newsletter",
-    "contributed to this",
-    "contributing:",
-    "getty images",
-    "photo by",
-    "ap photo",
-    "版权所有",
-    "责任编辑",
-    "点击",
-    "扫码",
-];
 /// What a Chinese sentence that opens with one of these is about stands in an earlier sentence.
 const CHINESE_POINTERS: &[&str] = &[
     "他", "她", "它", "这", "那", "此剧", "该", "对此", "因此", "但", "而", "我们", "你", "您",
@@ -73,22 +40,24 @@ impl Statement {
     }
 }
 
+/// How a whole document is written.
+#[derive(Clone, Copy)]
+struct Style {
+    in_english: bool,
+    has_capitals: bool,
+}
+
 pub(super) fn statements(text: &str) -> Vec<Statement> {
-    let in_english = is_english(text);
-    let is_back_matter = |range: &Range<usize>| {
-        range.start > text.len() / 3
-            && BACK_MATTER.contains(
-                &&*text[range.clone()]
-                    .trim_end_matches([':', '：'])
-                    .to_lowercase(),
-            )
+    let text = own_words(text);
+    let style = Style {
+        in_english: is_english(text),
+        has_capitals: text.contains(char::is_uppercase),
     };
-    let own_words = sentences(text)
+    let pieces = sentences(text)
         .into_iter()
-        .take_while(|range| !is_back_matter(range));
-    own_words
-        .flat_map(|range| run_together(text, range))
-        .filter_map(|range| statement(text, range, in_english))
+        .flat_map(|range| run_together(text, range));
+    pieces
+        .filter_map(|range| statement(text, range, style))
         .collect()
 }
 
@@ -114,7 +83,8 @@ fn place_of(part: &str, whole: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<Statement> {
+fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement> {
+    let in_english = style.in_english;
     let is_ellipsis = |text: &str| text.starts_with("...") || text.starts_with('…');
     let sentence = without_reference_marks(&whole[range.clone()]);
     let ending = sentence.trim_end_matches(['"', '”', '’', '\'', ')', '）', '」']);
@@ -122,17 +92,9 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
     let is_ended =
         ending.ends_with(['.', '。', '!', '！']) && !(is_before_gap && ends_unfinished(ending));
     let is_cut = !is_ended && is_before_gap;
-    let first_word = sentence.split(' ').next()?;
-    let starts_midway = first_word.starts_with(char::is_lowercase)
-        && first_word
-            .chars()
-            .all(|c| !c.is_uppercase() && !c.is_numeric());
-    let follows_gap = ["...", "…"]
-        .iter()
-        .any(|gap| whole[..range.start].trim_end().ends_with(gap));
-    let starts_midway = starts_midway
-        || (follows_gap && first_word.chars().all(|c| c.is_ascii_digit()) && first_word.len() < 4);
-    if ending.ends_with(['?', '？', ':', '：']) || starts_midway {
+    if ending.ends_with(['?', '？', ':', '：'])
+        || starts_midway(&whole[..range.start], sentence, style)
+    {
         return None;
     }
     let mut words = without_lead_in(sentence);
@@ -161,12 +123,7 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
         && words
             .match_indices(':')
             .any(|(at, _)| words[at + 1..].starts_with(char::is_uppercase));
-    let lower = words.to_lowercase();
-    if !is_sound
-        || is_link
-        || !is_balanced(words)
-        || FURNITURE.iter().any(|sign| lower.contains(sign))
-    {
+    if !is_sound || is_link || !is_balanced(words) || is_furniture(words) {
         return None;
     }
 
@@ -190,6 +147,17 @@ fn statement(whole: &str, range: Range<usize>, in_english: bool) -> Option<State
         bytes: place_of(words, whole),
         roughness,
     })
+}
+
+fn starts_midway(before: &str, sentence: &str, style: Style) -> bool {
+    let first_word = sentence.split(' ').next().unwrap_or_default();
+    let follows_gap = ["...", "…"]
+        .iter()
+        .any(|gap| before.trim_end().ends_with(gap));
+    let is_lower_case = first_word.starts_with(char::is_lowercase)
+        && !first_word.contains(|c: char| c.is_uppercase() || c.is_numeric());
+    let is_small_number = first_word.len() < 4 && first_word.chars().all(|c| c.is_ascii_digit());
+    (is_lower_case && (style.has_capitals || follows_gap)) || (is_small_number && follows_gap)
 }
 
 /// Drops a closing `[12]`.
@@ -232,6 +200,17 @@ fn without_lead_in(sentence: &str) -> &str {
         {
             rest = story;
         }
+    }
+    if let Some((place, story)) = rest.split_once(") ").filter(|(place, _)| place.len() < 40) {
+        let is_place = place
+            .split(" (")
+            .next()
+            .is_some_and(|town| town.len() > 4 && !town.contains(char::is_lowercase));
+        rest = if is_place && story.starts_with(char::is_uppercase) {
+            story
+        } else {
+            rest
+        };
     }
     rest.split_once(' ')
         .filter(|(word, _)| is_connective(word))
@@ -296,6 +275,7 @@ mod tests {
             "INVERNESS, Scotland (AP) — The bridge opened in May.",
             "- The bridge  opened in May.[3][4]",
             "But the bridge opened in May.",
+            "LONDON (Reuters) The bridge opened in May.",
         ] {
             assert_eq!(texts(sentence), ["The bridge opened in May."], "{sentence}");
         }
@@ -330,6 +310,14 @@ mod tests {
         ] {
             assert_eq!(texts(snippet), [""; 0], "{snippet}");
         }
+    }
+
+    #[test]
+    fn a_document_with_no_capitals_still_has_sentences() {
+        assert_eq!(
+            texts("the bridge opened in 1982."),
+            ["The bridge opened in 1982."]
+        );
     }
 
     #[test]

@@ -15,7 +15,7 @@ use chrono::NaiveDate;
 
 use crate::phrasebook::{Phrasebook, is_unspaced};
 use crate::{Ports, selector};
-pub(crate) use subject::{subject, topic};
+pub(crate) use subject::{name, subject, topic};
 
 /// A rough rate for the local judge on two cores, for the plan's estimate.
 const JUDGEMENTS_PER_MINUTE: usize = 1_000;
@@ -59,54 +59,55 @@ pub fn plan(
 
 fn sub_questions(question: &str, length: Length, book: &Phrasebook) -> Vec<SubQuestion> {
     let range = length.sub_questions();
-    let subject = subject(question, book);
-    let mut asked = parts::split(question, &subject, book);
+    let mut asked = parts::split(question, book);
     if asked.len() > *range.end() {
         let rest = asked.split_off(*range.end() - 1).join(" ");
         asked.push(rest);
     }
     let angle_count = (range.start() + 1).max(asked.len() + 2).min(*range.end()) - asked.len();
-    let ids = (1..).map(SubQuestionId::new);
+    let mut planned = Vec::new();
+    for (number, text) in (1..).zip(asked) {
+        let mut part = SubQuestion::new(SubQuestionId::new(number), Kind::Factual, text);
+        part.strategy = Strategy::Broad;
+        planned.push(part);
+    }
+    planned.extend(unused_angles(&planned, book).into_iter().take(angle_count));
+    planned
+}
 
-    let mut planned: Vec<_> = asked
-        .into_iter()
-        .zip(ids.clone())
-        .map(|(text, id)| SubQuestion::new(id, Kind::Factual, text))
-        .collect();
-    let colon = if question.contains(is_unspaced) {
+/// The standard angles on the first of `planned` that are not among them, numbered after them.
+pub(crate) fn unused_angles(planned: &[SubQuestion], book: &Phrasebook) -> Vec<SubQuestion> {
+    let Some(first) = planned.first() else {
+        return Vec::new();
+    };
+    let (subject, topic) = (
+        capitalised(&subject(&first.text, book)),
+        topic(&first.text, book),
+    );
+    let colon = if first.text.contains(is_unspaced) {
         "："
     } else {
         ": "
     };
-    let topic = topic(planned.first().map_or(question, |first| &first.text), book);
-    for (angle, id) in book
+    let last = planned
+        .iter()
+        .map(|part| part.id.number())
+        .max()
+        .unwrap_or(0);
+    let unused = book
         .angles
         .iter()
-        .take(angle_count)
-        .zip(ids.skip(planned.len()))
-    {
-        let mut part = SubQuestion::new(
-            id,
-            angle.kind,
-            format!("{}{colon}{}", capitalised(&subject), angle.ask),
-        );
-        part.queries = vec![format!(
-            "{topic} {}",
-            angle
-                .words
-                .split(", ")
-                .take(3)
-                .collect::<Vec<_>>()
-                .join(" ")
-        )];
+        .filter(|angle| planned.iter().all(|part| part.focus != angle.words));
+    let angles = unused.zip(1..).map(|(angle, step)| {
+        let id = SubQuestionId::new(last.saturating_add(step));
+        let mut part = SubQuestion::new(id, angle.kind, format!("{subject}{colon}{}", angle.ask));
+        let cues: Vec<_> = angle.words.split(", ").take(3).collect();
+        part.queries = vec![format!("{topic} {}", cues.join(" "))];
         part.focus.clone_from(&angle.words);
-        part.depends_on = vec![SubQuestionId::new(1)];
-        planned.push(part);
-    }
-    for part in planned.iter_mut().filter(|part| part.kind == Kind::Factual) {
-        part.strategy = Strategy::Broad;
-    }
-    planned
+        part.depends_on = vec![first.id];
+        part
+    });
+    angles.collect()
 }
 
 fn briefing(plan: &Plan, ports: &Ports, notices: &[DomainNotice]) -> Briefing {
@@ -133,7 +134,7 @@ fn briefing(plan: &Plan, ports: &Ports, notices: &[DomainNotice]) -> Briefing {
         .requeries_per_run()
         .min(parts.len() * length.requeries_per_sub_question());
     let queries: usize = parts.iter().map(|part| part.queries.len()).sum();
-    briefing.searches = (queries + requeries) * ports.retrievers.len();
+    briefing.searches = (queries + requeries + length.widening()) * ports.retrievers.len();
     let claims: usize = parts.iter().map(|part| selector::quota(plan, part)).sum();
     briefing.judgements = claims.saturating_mul(plan.options.origins_per_claim.saturating_add(1));
     briefing.minutes = briefing.judgements.div_ceil(JUDGEMENTS_PER_MINUTE);

@@ -3,16 +3,17 @@
 use admiralty_evidence::text;
 
 use super::capitalised;
-use super::subject::without_marks;
+use super::subject::{subject, without_marks};
 use crate::phrasebook::{Phrasebook, is_unspaced};
 
 /// The questions that `question` holds, each able to stand alone. A comparison is kept, and
 /// followed by a question on each of its sides.
-pub(super) fn split(question: &str, subject: &str, book: &Phrasebook) -> Vec<String> {
+pub(super) fn split(question: &str, book: &Phrasebook) -> Vec<String> {
     let clauses: Vec<_> = sentences(question)
         .into_iter()
         .flat_map(|sentence| clauses(sentence, book))
         .collect();
+    let subject = &subject(clauses.first().map_or(question, String::as_str), book);
     let mut parts: Vec<String> = Vec::new();
     for (at, clause) in clauses.iter().enumerate() {
         let whole = match (clauses.len(), at) {
@@ -148,12 +149,32 @@ fn sides(clause: &str, book: &Phrasebook) -> Vec<String> {
     if sides.len() < 2 {
         return Vec::new();
     }
+    let sides = with_shared_noun(&sides);
     let about = |side: &str| match group("on").or_else(|| group("also")) {
         Some(criterion) => format!("{side} ({criterion})"),
         None => side.to_owned(),
     };
     sides
         .into_iter()
-        .map(|side| book.side_question.replace("{subject}", &about(side)))
+        .map(|side| book.side_question.replace("{subject}", &about(&side)))
         .collect()
+}
+
+/// In "type 1 and type 2 diabetes", the last side's noun belongs to each.
+fn with_shared_noun(sides: &[&str]) -> Vec<String> {
+    let last: Vec<_> = sides
+        .last()
+        .map(|side| side.split(' ').collect())
+        .unwrap_or_default();
+    let whole = |side: &&str| {
+        let mut words: Vec<_> = side.split(' ').collect();
+        if words.len() > 1
+            && words.first() == last.first()
+            && !matches!(words[0], "the" | "a" | "an")
+        {
+            words.extend(last.iter().skip(words.len()));
+        }
+        words.join(" ")
+    };
+    sides.iter().map(whole).collect()
 }

@@ -10,15 +10,16 @@ const LONGEST_SUBJECT_CHARS: usize = 80;
 /// A topic is part of a query.
 const LONGEST_TOPIC_CHARS: usize = 300;
 
-/// The title or longest name in `question`, or else its topic.
+/// The name in `question`, or else its topic.
 pub(crate) fn subject(question: &str, book: &Phrasebook) -> String {
-    let named = quoted(question)
-        .map(str::to_owned)
-        .or_else(|| Some(with_its_noun(longest_name(question, book)?, question)));
-    shortened(
-        &named.unwrap_or_else(|| topic(question, book)),
-        LONGEST_SUBJECT_CHARS,
-    )
+    let subject = name(question, book).unwrap_or_else(|| topic(question, book));
+    shortened(&subject, LONGEST_SUBJECT_CHARS)
+}
+
+/// The title or longest name in `question`.
+pub(crate) fn name(question: &str, book: &Phrasebook) -> Option<String> {
+    let title = quoted(question).map(str::to_owned);
+    title.or_else(|| Some(with_its_noun(longest_name(question, book)?, question)))
 }
 
 /// The question without the words that only ask it.
@@ -47,7 +48,7 @@ pub(crate) fn topic(question: &str, book: &Phrasebook) -> String {
 }
 
 pub(super) fn without_marks(question: &str) -> &str {
-    question.trim_matches(['?', '？', '¿', '.', '。', ';', '；', ',', '，', ' '])
+    question.trim_matches(['?', '？', '¿', '.', '。', ';', '；', ',', '，', ':', ' '])
 }
 
 fn quoted(question: &str) -> Option<&str> {
@@ -80,7 +81,7 @@ fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
         }
         opens_sentence =
             word.ends_with(['?', '.']) && word.chars().filter(|c| c.is_alphabetic()).count() > 3;
-        if opens_sentence || word.ends_with(',') {
+        if opens_sentence || word.ends_with([',', ':']) {
             runs.push(Vec::new());
         }
     }
@@ -101,19 +102,22 @@ fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
 
 /// In "the Otter Point ferry", the name only says which ferry.
 fn with_its_noun(name: String, question: &str) -> String {
-    let Some((_, after)) = question.split_once(&format!("the {name} ")) else {
+    let Some((before, after)) = without_marks(question).split_once(&format!("the {name} ")) else {
         return name;
     };
-    // A word that ends a clause carries punctuation, and is likely to be its verb.
+    let mut words: Vec<_> = after.split(' ').collect();
+    // After "did the", the last word is the verb if no other is.
+    if ["do ", "does ", "did ", "will ", "can "]
+        .iter()
+        .any(|word| before.to_lowercase().ends_with(word))
+    {
+        words.pop();
+    }
     let is_noun = |word: &&str| {
         word.chars().all(char::is_lowercase) && !text::terms(word).is_empty() && !is_verb(word)
     };
-    let words: Vec<_> = after.split(' ').collect();
-    let nouns = words[..words.len() - 1]
-        .iter()
-        .copied()
-        .take_while(is_noun)
-        .take(2);
+    let owners = words.into_iter().map(|word| word.trim_end_matches("'s"));
+    let nouns = owners.take_while(is_noun).take(2);
     [name.as_str()]
         .into_iter()
         .chain(nouns)

@@ -53,6 +53,10 @@ fn every_length_gets_a_valid_plan_of_distinct_sub_questions() {
 #[test]
 fn a_question_in_parts_is_split_and_each_part_keeps_the_subject() {
     assert_eq!(
+        factual("三峡电站发电多少，造价是多少？")[1],
+        "三峡电站发电：造价是多少？"
+    );
+    assert_eq!(
         factual("When did Kessock Bridge open, and how much did it cost? Who was the engineer?"),
         [
             "When did Kessock Bridge open?",
@@ -81,6 +85,10 @@ fn one_question_stays_whole() {
 
 #[test]
 fn a_comparison_asks_about_each_side() {
+    assert_eq!(
+        factual("Compare type 1 and type 2 diabetes")[1],
+        "What is known about type 1 diabetes?"
+    );
     let sides = |question| factual(question).split_off(1);
     let about = |sides: &[&str]| {
         sides
@@ -130,6 +138,10 @@ fn angles_name_the_subject() {
             .swap_remove(1)
             .text
     };
+    assert_eq!(
+        second("Who governs Trinidad and Tobago?"),
+        "Trinidad and Tobago: what is the background?"
+    );
     assert_eq!(
         second("Who won the 1998 Tour of Flanders?"),
         "1998 Tour of Flanders: what is the background?"

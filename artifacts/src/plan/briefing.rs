@@ -102,10 +102,16 @@ fn stop_conditions(plan: &Plan) -> Vec<String> {
         .thresholds
         .source_count
         .unwrap_or(length.source_floor());
+    let widening = match length.widening() {
+        0 => String::new(),
+        most => {
+            format!(" If sources are still short, one more round adds up to {most} sub-questions.")
+        }
+    };
     vec![
         format!("Every gate passes, with {floor} or more sources cited; or"),
         format!(
-            "the repeat searches are used up: {} for each sub-question, and {} in all.",
+            "the repeat searches are used up: {} for each sub-question, and {} in all.{widening}",
             length.requeries_per_sub_question(),
             length.requeries_per_run()
         ),

@@ -89,7 +89,7 @@ fn with_no_terminal_the_plan_waits_and_the_edited_plan_is_what_runs() {
     let ran = scratch.run(&RUN).exits(3);
     assert!(
         ran.out
-            .contains("deep-research run --plan out/research-plan.md --out out"),
+            .contains("deep-research run --plan out/research-plan.md --out out --offline"),
         "{}",
         ran.out
     );
@@ -116,6 +116,9 @@ fn with_no_terminal_the_plan_waits_and_the_edited_plan_is_what_runs() {
         )
         .replace('\n', "\r\n");
     scratch.write("out/research-plan.md", &edited);
+    scratch
+        .run(&run_with(&["--yes"]))
+        .refuses_for("has been edited");
     scratch.run(&run_plan).exits(0);
     assert!(
         scratch
@@ -172,6 +175,81 @@ fn resume_completes_an_interrupted_publish() {
     scratch.run(&["resume"]).exits(0);
     scratch.run(&["verify", "out"]).exits(0);
     scratch.run(&["resume", "7"]).refuses_for("no run 7");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_resumed_run_needs_the_registry_that_it_began_with() {
+    let (scratch, hub) = (Scratch::new(), MockServer::start().await);
+    scratch.write("ours.toml", "[[entry]]\nhost = \"port.example\"\ntier = 1");
+    scratch.write(
+        "a.jsonl",
+        r#"{"url": "https://port.example/a", "text": "The pier closed in May."}"#,
+    );
+    fs::create_dir_all(scratch.path(".research-report.md.staged")).unwrap();
+    scratch
+        .run(&[
+            "run",
+            "When was the pier closed?",
+            "--corpus",
+            "a.jsonl",
+            "--registry",
+            "ours.toml",
+            "-y",
+        ])
+        .exits(2);
+    fs::remove_file(scratch.path("ours.toml")).unwrap();
+    let resume = || {
+        Ran::of(
+            scratch
+                .command(&["resume"])
+                .env("HF_HOME", scratch.path("models"))
+                .env("HF_ENDPOINT", hub.uri()),
+            b"",
+        )
+    };
+    resume().refuses_for("ours.toml");
+    assert!(hub.received_requests().await.unwrap().is_empty());
+}
+
+#[test]
+fn a_run_never_cites_the_files_of_a_run() {
+    let scratch = Scratch::new();
+    scratch.write("pier.txt", "The north pier closed in May.");
+    for _ in 0..2 {
+        scratch
+            .run(&[
+                "run",
+                "When was the north pier closed?",
+                "--corpus",
+                ".",
+                "-y",
+                "--force",
+            ])
+            .exits(0);
+        let urls: Vec<_> = scratch
+            .json("research-sources.json")
+            .into_iter()
+            .map(|source| source["url"].clone())
+            .collect();
+        assert_eq!(urls, ["corpus:pier.txt"]);
+    }
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_exit_status() {
+    let scratch = Scratch::new();
+    for (args, status) in [(&RUN[..], 3), (&["grade", "nature.com"], 0)] {
+        let (_, closed) = std::io::pipe()
+            .map(|(reader, writer)| (drop(reader), writer))
+            .unwrap();
+        let ran = scratch
+            .command(args)
+            .arg("--offline")
+            .stdin(std::process::Stdio::null())
+            .stdout(closed)
+            .status();
+        assert_eq!(ran.unwrap().code(), Some(status));
+    }
 }
 
 #[test]

@@ -36,12 +36,18 @@ pub(super) fn find(works: &[Work<'_>]) -> Vec<Option<usize>> {
         .enumerate()
         .map(|(at, own)| {
             let mut shared = BTreeMap::new();
-            for &other in own.iter().flat_map(|run| &holders[run]).filter(|&&other| other != at) {
+            for &other in own
+                .iter()
+                .flat_map(|run| &holders[run])
+                .filter(|&&other| other != at)
+            {
                 *shared.entry(other).or_insert(0) += 1;
             }
             shared
                 .into_iter()
-                .filter(|&(other, count)| is_copy(at, count) && (other < at || !is_copy(other, count)))
+                .filter(|&(other, count)| {
+                    is_copy(at, count) && (other < at || !is_copy(other, count))
+                })
                 .find(|&(other, _)| own.len() >= FEWEST_RUNS || *own == runs[other])
                 .map(|(other, _)| other)
         })
@@ -53,7 +59,10 @@ fn runs(text: &str) -> Vec<u64> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     let lower = text.to_lowercase();
     let words: Vec<&str> = lower.unicode_words().collect();
-    let mut runs: Vec<_> = words.windows(words.len().clamp(1, RUN_WORDS)).map(|run| hasher.hash_one(run)).collect();
+    let mut runs: Vec<_> = words
+        .windows(words.len().clamp(1, RUN_WORDS))
+        .map(|run| hasher.hash_one(run))
+        .collect();
     runs.sort_unstable();
     runs.dedup();
     runs

@@ -73,7 +73,10 @@ pub enum Reason {
 impl Reason {
     /// Whether the source repeats another's words.
     pub fn is_repeat(&self) -> bool {
-        matches!(self, Self::SameWork(_) | Self::WireCredit(_) | Self::NearCopy(_))
+        matches!(
+            self,
+            Self::SameWork(_) | Self::WireCredit(_) | Self::NearCopy(_)
+        )
     }
 }
 
@@ -87,7 +90,10 @@ impl fmt::Display for Reason {
             Self::NearCopy(url) => write!(f, "a near copy of {url}"),
             Self::SharedAuthor(name) => write!(f, "shares the author {name} with another source"),
             Self::SharedTrial(id) => write!(f, "shares the trial {id} with another source"),
-            Self::LinkedStudy(url) => write!(f, "linked to {url} by the authors or trial of a third source"),
+            Self::LinkedStudy(url) => write!(
+                f,
+                "linked to {url} by the authors or trial of a third source"
+            ),
         }
     }
 }
@@ -101,7 +107,10 @@ pub fn assign(registry: &Registry, works: &[Work<'_>]) -> Vec<Origin> {
     let mut order: Vec<usize> = (0..works.len()).collect();
     order.sort_by_key(|&at| seniority(works[at]));
     let senior_first: Vec<Work<'_>> = order.iter().map(|&at| works[at]).collect();
-    let mut placed: Vec<_> = order.into_iter().zip(assign_in_order(registry, &senior_first)).collect();
+    let mut placed: Vec<_> = order
+        .into_iter()
+        .zip(assign_in_order(registry, &senior_first))
+        .collect();
     placed.sort_by_key(|&(at, _)| at);
     placed.into_iter().map(|(_, origin)| origin).collect()
 }
@@ -110,14 +119,32 @@ pub fn assign(registry: &Registry, works: &[Work<'_>]) -> Vec<Origin> {
 fn seniority(work: Work<'_>) -> impl Ord {
     let source = work.source;
     let day = source.published.map(|date| date.latest());
-    (day.is_none(), day, source.tier, source.url.len(), &source.url, source.snapshot)
+    (
+        day.is_none(),
+        day,
+        source.tier,
+        source.url.len(),
+        &source.url,
+        source.snapshot,
+    )
 }
 
 fn assign_in_order(registry: &Registry, works: &[Work<'_>]) -> Vec<Origin> {
-    let gradings: Vec<_> = works.iter().map(|work| grading(registry, work.source)).collect();
-    let identities: Vec<_> = works.iter().zip(&gradings).map(|(work, graded)| identity(work.source, graded.as_ref())).collect();
+    let gradings: Vec<_> = works
+        .iter()
+        .map(|work| grading(registry, work.source))
+        .collect();
+    let identities: Vec<_> = works
+        .iter()
+        .zip(&gradings)
+        .map(|(work, graded)| identity(work.source, graded.as_ref()))
+        .collect();
 
-    let mut own: Vec<_> = gradings.iter().zip(&identities).map(|(graded, id)| own_origin(graded.as_ref(), id)).collect();
+    let mut own: Vec<_> = gradings
+        .iter()
+        .zip(&identities)
+        .map(|(graded, id)| own_origin(graded.as_ref(), id))
+        .collect();
     studies::merge(works, &mut own);
 
     let mut repeats: Vec<_> = copies::find(works)
@@ -143,7 +170,10 @@ fn assign_in_order(registry: &Registry, works: &[Work<'_>]) -> Vec<Origin> {
 
     (0..works.len())
         .map(|at| match (&repeats[at], root(at, &repeats)) {
-            (Some((_, reason)), root) if root != at => Origin { key: own[root].key.clone(), reason: reason.clone() },
+            (Some((_, reason)), root) if root != at => Origin {
+                key: own[root].key.clone(),
+                reason: reason.clone(),
+            },
             _ => own[at].clone(),
         })
         .collect()
@@ -165,7 +195,10 @@ fn root(start: usize, repeats: &[Option<(usize, Reason)>]) -> usize {
 }
 
 fn grading(registry: &Registry, source: &Source) -> Option<Grading> {
-    source.has_url().then(|| registry.grade(&source.url).ok()).flatten()
+    source
+        .has_url()
+        .then(|| registry.grade(&source.url).ok())
+        .flatten()
 }
 
 /// What makes two sources the same work.
@@ -176,7 +209,13 @@ fn identity(source: &Source, grading: Option<&Grading>) -> String {
 
 fn own_origin(grading: Option<&Grading>, identity: &str) -> Origin {
     match grading.filter(|graded| !graded.hosts_others_work()) {
-        Some(graded) => Origin { key: graded.owner().to_owned(), reason: Reason::Owner(graded.owner().to_owned()) },
-        None => Origin { key: identity.to_owned(), reason: Reason::OwnWork },
+        Some(graded) => Origin {
+            key: graded.owner().to_owned(),
+            reason: Reason::Owner(graded.owner().to_owned()),
+        },
+        None => Origin {
+            key: identity.to_owned(),
+            reason: Reason::OwnWork,
+        },
     }
 }

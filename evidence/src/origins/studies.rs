@@ -26,10 +26,17 @@ pub(super) fn merge(works: &[Work<'_>], origins: &mut [Origin]) {
             continue;
         }
         for written in work.source.author.iter().flat_map(|line| authors(line)) {
-            let Some(Name { family, given }) = Name::parse(&written) else { continue };
-            let Some(initial) = given.chars().next() else { continue };
+            let Some(Name { family, given }) = Name::parse(&written) else {
+                continue;
+            };
+            let Some(initial) = given.chars().next() else {
+                continue;
+            };
             let seen = namesakes.entry((family, initial)).or_default();
-            match seen.iter().find(|(other, _)| is_same_given_name(other, &given)) {
+            match seen
+                .iter()
+                .find(|(other, _)| is_same_given_name(other, &given))
+            {
                 Some(&(_, other)) if other != at => {
                     groups.join(at, other);
                     origins[at].reason = Reason::SharedAuthor(written);
@@ -57,8 +64,10 @@ pub(super) fn merge(works: &[Work<'_>], origins: &mut [Origin]) {
 }
 
 fn registrations(text: &str) -> BTreeSet<String> {
-    let mut found: BTreeSet<_> =
-        REGISTRATION.find_iter(text).map(|id| id.as_str().to_uppercase().replace(' ', "")).collect();
+    let mut found: BTreeSet<_> = REGISTRATION
+        .find_iter(text)
+        .map(|id| id.as_str().to_uppercase().replace(' ', ""))
+        .collect();
     if found.len() > MOST_TRIALS {
         found.clear();
     }
@@ -70,7 +79,10 @@ fn authors(line: &str) -> Vec<String> {
     let line = line.replace(" et al", "").replace(" and ", ";");
     let mut names: Vec<String> = Vec::new();
     for group in line.split([';', '&', '；', '、', '，']) {
-        let mut parts = group.split(',').map(str::trim).filter(|part| !part.is_empty());
+        let mut parts = group
+            .split(',')
+            .map(str::trim)
+            .filter(|part| !part.is_empty());
         while let Some(part) = parts.next() {
             let is_lone_family_name = !part.contains(' ') && part.chars().any(char::is_uppercase);
             names.push(match is_lone_family_name.then(|| parts.next()).flatten() {
@@ -91,18 +103,31 @@ struct Name {
 impl Name {
     /// Reads "Ada Lovelace", "Lovelace, A.", "Lovelace AK" and names written without spaces.
     fn parse(written: &str) -> Option<Self> {
-        let words: Vec<&str> = written.split([' ', ',', '.']).filter(|word| !word.is_empty()).collect();
-        let is_initials = |word: &str| word.chars().count() <= 3 && word.chars().all(char::is_uppercase);
+        let words: Vec<&str> = written
+            .split([' ', ',', '.'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        let is_initials =
+            |word: &str| word.chars().count() <= 3 && word.chars().all(char::is_uppercase);
         let (family, given) = match words[..] {
             // One word with letter case is a desk or a placeholder: "Staff", "Anonymous".
-            [whole] if !whole.chars().any(|c| c.is_lowercase() || c.is_uppercase()) => (whole, whole),
+            [whole] if !whole.chars().any(|c| c.is_lowercase() || c.is_uppercase()) => {
+                (whole, whole)
+            }
             [first, second, ..] if written.contains(',') => (first, second),
             [first, .., last] if is_initials(last) => (first, last),
             [first, .., last] => (last, first),
             _ => return None,
         };
-        let given = if is_initials(given) { given.chars().take(1).collect() } else { given.to_owned() };
-        Some(Self { family: family.to_lowercase(), given: given.to_lowercase() })
+        let given = if is_initials(given) {
+            given.chars().take(1).collect()
+        } else {
+            given.to_owned()
+        };
+        Some(Self {
+            family: family.to_lowercase(),
+            given: given.to_lowercase(),
+        })
     }
 }
 

@@ -10,7 +10,12 @@ const OTHER: &str = "Cracked piles have shut a pier at the port. Passengers now 
 const THIRD: &str = "Ticket sales fell by a fifth last year, according to accounts that the ferry company \
     filed this week, and its directors blame fuel prices and a wet summer for the loss.";
 
-struct Given(&'static str, String, Option<&'static str>, Option<&'static str>);
+struct Given(
+    &'static str,
+    String,
+    Option<&'static str>,
+    Option<&'static str>,
+);
 
 fn page(url: &'static str, text: &str) -> Given {
     Given(url, text.to_owned(), None, None)
@@ -41,26 +46,62 @@ fn origins(given: &[Given]) -> Vec<Origin> {
             source
         })
         .collect();
-    let mut works: Vec<_> = sources.iter().zip(given).map(|(source, given)| Work::new(source, &given.1)).collect();
+    let mut works: Vec<_> = sources
+        .iter()
+        .zip(given)
+        .map(|(source, given)| Work::new(source, &given.1))
+        .collect();
     let forwards = assign(&registry, &works);
     works.reverse();
-    assert!(assign(&registry, &works).iter().rev().eq(&forwards), "order changed the origins");
+    assert!(
+        assign(&registry, &works).iter().rev().eq(&forwards),
+        "order changed the origins"
+    );
     forwards
 }
 
 /// Letters that are equal where origins are.
 fn groups(given: &[Given]) -> String {
     let found = origins(given);
-    let first_with_key = |origin: &Origin| found.iter().position(|other| other.key == origin.key).unwrap();
-    found.iter().map(|origin| char::from(b'a' + first_with_key(origin) as u8)).collect()
+    let first_with_key = |origin: &Origin| {
+        found
+            .iter()
+            .position(|other| other.key == origin.key)
+            .unwrap()
+    };
+    found
+        .iter()
+        .map(|origin| char::from(b'a' + first_with_key(origin) as u8))
+        .collect()
 }
 
 #[test]
 fn one_owner_is_one_origin_but_each_paper_and_local_file_is_its_own() {
-    assert_eq!(groups(&[page("https://www.bbc.co.uk/news/1", STORY), page("https://bbc.com/news/2", OTHER)]), "aa");
-    assert_eq!(groups(&[page("https://a.port.example/1", STORY), page("https://b.port.example/2", OTHER)]), "aa");
-    assert_eq!(groups(&[page("https://arxiv.org/abs/2401.00001", STORY), page("https://arxiv.org/abs/2401.00002", OTHER)]), "ab");
-    assert_eq!(groups(&[page("corpus:a.md", STORY), page("corpus:b.md", OTHER)]), "ab");
+    assert_eq!(
+        groups(&[
+            page("https://www.bbc.co.uk/news/1", STORY),
+            page("https://bbc.com/news/2", OTHER)
+        ]),
+        "aa"
+    );
+    assert_eq!(
+        groups(&[
+            page("https://a.port.example/1", STORY),
+            page("https://b.port.example/2", OTHER)
+        ]),
+        "aa"
+    );
+    assert_eq!(
+        groups(&[
+            page("https://arxiv.org/abs/2401.00001", STORY),
+            page("https://arxiv.org/abs/2401.00002", OTHER)
+        ]),
+        "ab"
+    );
+    assert_eq!(
+        groups(&[page("corpus:a.md", STORY), page("corpus:b.md", OTHER)]),
+        "ab"
+    );
 }
 
 #[test]
@@ -68,30 +109,53 @@ fn versions_and_archive_copies_are_the_same_work() {
     let found = origins(&[
         page("https://arxiv.org/abs/2401.00001", STORY),
         page("https://arxiv.org/pdf/2401.00001v2", OTHER),
-        page("https://web.archive.org/web/2024/https://arxiv.org/abs/2401.00001", THIRD),
+        page(
+            "https://web.archive.org/web/2024/https://arxiv.org/abs/2401.00001",
+            THIRD,
+        ),
     ]);
     assert!(found.iter().all(|origin| origin.key == found[0].key));
-    assert_eq!(found[1].reason.to_string(), "the same work as https://arxiv.org/abs/2401.00001");
+    assert_eq!(
+        found[1].reason.to_string(),
+        "the same work as https://arxiv.org/abs/2401.00001"
+    );
 }
 
 #[test]
 fn a_wire_story_takes_the_wires_origin_and_does_not_merge_its_subscribers() {
     let given = [
         page("https://www.reuters.com/world/1", THIRD),
-        page("https://courier.example/1", &format!("LEITH (Reuters) - {STORY}")),
-        page("https://herald.example/1", "Ferries moved to the fish quay.").by("Reuters"),
+        page(
+            "https://courier.example/1",
+            &format!("LEITH (Reuters) - {STORY}"),
+        ),
+        page(
+            "https://herald.example/1",
+            "Ferries moved to the fish quay.",
+        )
+        .by("Reuters in Leith"),
         page("https://courier.example/2", OTHER),
         page("https://herald.example/2", "The pier is shut."),
     ];
     assert_eq!(groups(&given), "aaade");
-    assert_eq!(origins(&given)[1].reason, Reason::WireCredit("Reuters".into()));
+    assert_eq!(
+        origins(&given)[1].reason,
+        Reason::WireCredit("Reuters".into())
+    );
 }
 
 #[test]
 fn credits_are_told_from_mentions() {
-    let is_credited = |text: &str| origins(&[page("https://courier.example/1", text)])[0].reason.is_repeat();
+    let is_credited = |text: &str| {
+        origins(&[page("https://courier.example/1", text)])[0]
+            .reason
+            .is_repeat()
+    };
     for text in [
         "DOVER, Del. (AP) — The pier is shut.",
+        "LEITH (REUTERS) - The pier is shut.",
+        "LEITH (Reuters) The pier is shut.",
+        "By THE PORT DESK, Associated Press\nThe pier is shut.",
         "By The Associated Press\nThe pier is shut.",
         "新华社北京3月10日电 码头关闭。",
         "The pier is shut.\nCopyright 2024 The Associated Press. All rights reserved.",
@@ -114,33 +178,61 @@ fn credits_are_told_from_mentions() {
 #[test]
 fn a_near_copy_takes_the_origin_of_the_earlier_text_only() {
     let given = [
-        page("https://herald.example/1", &format!("{STORY} More follows.")).on("2024-03-02"),
+        page(
+            "https://herald.example/1",
+            &format!("{STORY} More follows."),
+        )
+        .on("2024-03-02"),
         page("https://courier.example/1", STORY).on("2024-03-01"),
         page("https://herald.example/2", OTHER),
     ];
     assert_eq!(groups(&given), "aac");
-    assert_eq!(origins(&given)[0].reason, Reason::NearCopy("https://courier.example/1".into()));
+    assert_eq!(
+        origins(&given)[0].reason,
+        Reason::NearCopy("https://courier.example/1".into())
+    );
 }
 
 #[test]
 fn an_excerpt_repeats_the_whole_but_not_the_other_way_round() {
     let whole = format!("{STORY} {OTHER} {THIRD}");
-    let found = origins(&[page("corpus:a.md", STORY).on("2020"), page("corpus:b.md", &whole).on("2024")]);
-    assert_eq!((found[0].key(), &found[1].reason), ("corpus:b.md", &Reason::OwnWork));
+    let found = origins(&[
+        page("corpus:a.md", STORY).on("2020"),
+        page("corpus:b.md", &whole).on("2024"),
+    ]);
+    assert_eq!(
+        (found[0].key(), &found[1].reason),
+        ("corpus:b.md", &Reason::OwnWork)
+    );
 }
 
 #[test]
 fn short_texts_are_copies_only_when_equal() {
     let short = "The north pier closed on Monday morning";
-    let given = [page("corpus:a", short), page("corpus:b", &format!("{short}, police said")), page("corpus:c", short)];
+    let given = [
+        page("corpus:a", short),
+        page("corpus:b", &format!("{short}, police said")),
+        page("corpus:c", short),
+    ];
     assert_eq!(groups(&given), "aba");
 }
 
 #[test]
 fn papers_that_share_an_author_or_a_trial_are_one_origin() {
-    let pair = |one, other| groups(&[page("corpus:a", STORY).by(one), page("corpus:b", OTHER).by(other)]);
-    assert_eq!(pair("Marie Curie, Pierre Curie", "Curie, P.; Becquerel, H."), "aa");
-    assert_eq!(pair("Curie M, Debierne A", "André Debierne and Paul Langevin"), "aa");
+    let pair = |one, other| {
+        groups(&[
+            page("corpus:a", STORY).by(one),
+            page("corpus:b", OTHER).by(other),
+        ])
+    };
+    assert_eq!(
+        pair("Marie Curie, Pierre Curie", "Curie, P.; Becquerel, H."),
+        "aa"
+    );
+    assert_eq!(
+        pair("Curie M, Debierne A", "André Debierne and Paul Langevin"),
+        "aa"
+    );
     assert_eq!(pair("屠呦呦、李国桥", "李国桥"), "aa");
     assert_eq!(pair("Paul Curie", "Pierre Curie"), "ab");
     assert_eq!(pair("Staff", "Staff"), "ab");
@@ -152,7 +244,10 @@ fn papers_that_share_an_author_or_a_trial_are_one_origin() {
         page("corpus:c", review),
     ];
     assert_eq!(groups(&given), "aac");
-    assert_eq!(origins(&given)[1].reason, Reason::SharedTrial("NCT00000001".into()));
+    assert_eq!(
+        origins(&given)[1].reason,
+        Reason::SharedTrial("NCT00000001".into())
+    );
 }
 
 #[test]

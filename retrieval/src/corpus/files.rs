@@ -14,8 +14,9 @@ use super::CorpusError;
 use super::read::Format;
 
 /// A report must never become evidence for the next one.
-const ARTIFACTS: [&str; 4] = [
+const ARTIFACTS: [&str; 5] = [
     "research-plan.md",
+    "research-plan.next.md",
     "research-report.md",
     "research-sources.json",
     "research-evidence.json",

@@ -1,0 +1,68 @@
+//! Tells what a document says from what only stands on its page.
+
+/// Nothing under one of these headings is the document's own word.
+const BACK_MATTER: &str =
+    "references|bibliography|works cited|comments|reader comments|参考文献|参考资料|评论|网友评论";
+/// A text this short has no menu, in which "Comments" might be a link.
+const SHORT_PAGE_BYTES: usize = 2_000;
+/// How a page addresses its reader.
+const INVITATIONS: &str = "sign up |subscribe |click |read more|follow us|share this|download the |contributing:|photo by |点击这里|点击查看|扫码关注";
+const SMALL_PRINT: &str = "http://|https://|www.|doi:|©|all rights reserved|site uses cookies|click here|contributed to this|\
+    getty images|ap photo|版权所有|责任编辑";
+
+/// `text` up to its reference list or its readers' comments.
+pub(crate) fn own_words(text: &str) -> &str {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let heading = line.trim_matches(|c: char| !c.is_alphabetic());
+        let is_past_the_top = start > text.len() / 3
+            || (text.len() < SHORT_PAGE_BYTES && text[..start].contains(['.', '。']));
+        if is_past_the_top
+            && BACK_MATTER
+                .split('|')
+                .any(|name| heading.eq_ignore_ascii_case(name))
+        {
+            return &text[..start];
+        }
+        start += line.len();
+    }
+    text
+}
+
+/// Whether a sentence is an invitation, a credit or an address.
+pub(crate) fn is_furniture(sentence: &str) -> bool {
+    let lower = sentence.to_lowercase();
+    INVITATIONS.split('|').any(|sign| lower.starts_with(sign))
+        || SMALL_PRINT.split('|').any(|sign| lower.contains(sign))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn back_matter_is_cut_off_but_a_menu_link_cuts_nothing() {
+        assert_eq!(
+            own_words(
+                "It rained.\r\n## COMMENTS (2)\r\nThe pier closed in May, as everyone knows."
+            ),
+            "It rained.\r\n"
+        );
+        let menu = "Home\nComments\nThe pier closed in May.";
+        assert_eq!(own_words(menu), menu);
+    }
+
+    #[test]
+    fn a_sentence_about_subscribers_or_cookies_is_not_furniture() {
+        assert!(
+            is_furniture("Subscribe to our newsletter.") && is_furniture("This site uses cookies.")
+        );
+        for sentence in [
+            "The paper has 9,000 subscribers.",
+            "The browser blocks third-party cookies.",
+            "宣传片点击量超过一百万。",
+        ] {
+            assert!(!is_furniture(sentence), "{sentence}");
+        }
+    }
+}

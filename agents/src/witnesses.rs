@@ -1,0 +1,151 @@
+//! Chooses which sources the judge reads for a claim.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use admiralty_core::{PortError, Source, Tier};
+use admiralty_evidence::origins::{self, Work};
+use admiralty_evidence::text::{differ_in_fact, sentences};
+use admiralty_evidence::{Passage, closeness};
+
+use crate::page::own_words;
+use crate::searcher::key;
+use crate::terms::{Terms, scripts_differ};
+use crate::{Desk, Found};
+
+/// An origin's other sources are judged too, since one may be a copy with the fact changed.
+pub(crate) const SOURCES_PER_ORIGIN: usize = 3;
+/// A source that shares less of the claim's wording is about something else.
+const LEAST_CLOSENESS: f32 = 0.3;
+/// Words cannot be compared across scripts, so a source that the claim's own search found in
+/// another script is taken to be this close.
+const CLOSENESS_ACROSS_SCRIPTS: f32 = 0.5;
+/// Sources that agree with a claim are always closer to it, so this many places are kept for
+/// those that seem not to.
+const PLACES_FOR_DISSENT: usize = 3;
+const LEAST_DISSENT_CLOSENESS: f32 = 0.6;
+
+pub(crate) struct Witness<'a> {
+    pub source: &'a Source,
+    /// The snapshot up to its back matter, so that places in it are places in the snapshot.
+    text: String,
+    closeness: f32,
+}
+
+impl Witness<'_> {
+    pub(crate) fn passage(&self) -> Passage<'_> {
+        let mut passage = Passage::new(&self.text);
+        passage.title = self.source.title.as_deref();
+        passage.published = self.source.published;
+        passage
+    }
+
+    /// Whether its nearest sentence has another figure, date, name or negation than the claim.
+    fn seems_to_dissent(&self, claim: &str) -> bool {
+        let wanted = Terms::of(claim);
+        let shared = |range: std::ops::Range<usize>| {
+            (
+                wanted.share_in(&Terms::of(&self.text[range.clone()])),
+                range,
+            )
+        };
+        let nearest = sentences(&self.text)
+            .into_iter()
+            .map(shared)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.is_some_and(|(_, range)| differ_in_fact(claim, &self.text[range]))
+    }
+}
+
+/// The claim's own source, and those of the nearest other origins. Tier 1/2 sources come before
+/// Tier 3, and Tier 4 never.
+pub(crate) async fn choose<'a>(
+    desk: &Desk<'_>,
+    claim: &str,
+    own: Option<&'a Source>,
+    searches: &'a [Found],
+    pool: &[&'a Source],
+) -> Result<Vec<Witness<'a>>, PortError> {
+    let searched = searches.iter().flat_map(|found| &found.sources);
+    let found_for_claim: BTreeSet<_> = searched.clone().map(key).collect();
+    let mut seen = BTreeSet::new();
+    let mut witnesses = Vec::new();
+    for source in own.into_iter().chain(searched).chain(pool.iter().copied()) {
+        if source.tier == Tier::Four || !seen.insert(key(source)) {
+            continue;
+        }
+        let mut text = desk.ports.blobs.text(source.snapshot).await?;
+        text.truncate(own_words(&text).len());
+        let closeness = if own.map(key) == Some(key(source)) {
+            f32::INFINITY
+        } else if found_for_claim.contains(&key(source)) && scripts_differ(claim, &text) {
+            CLOSENESS_ACROSS_SCRIPTS
+        } else {
+            closeness(claim, &text)
+        };
+        if closeness >= LEAST_CLOSENESS {
+            witnesses.push(Witness {
+                source,
+                text,
+                closeness,
+            });
+        }
+    }
+    let can_wait =
+        |witness: &Witness<'_>| !witness.source.tier.is_trusted() && witness.closeness.is_finite();
+    witnesses.sort_by(|a, b| {
+        can_wait(a)
+            .cmp(&can_wait(b))
+            .then(b.closeness.total_cmp(&a.closeness))
+    });
+    let most_origins = desk
+        .plan
+        .options
+        .origins_per_claim
+        .saturating_add(usize::from(own.is_some()));
+    Ok(spread_over_origins(desk, claim, witnesses, most_origins))
+}
+
+fn spread_over_origins<'a>(
+    desk: &Desk<'_>,
+    claim: &str,
+    witnesses: Vec<Witness<'a>>,
+    most_origins: usize,
+) -> Vec<Witness<'a>> {
+    let works: Vec<_> = witnesses
+        .iter()
+        .map(|witness| Work::new(witness.source, &witness.text))
+        .collect();
+    let origins = origins::assign(&desk.ports.registry, &works);
+    let mut dissenting = BTreeSet::new();
+    let mut goes_first = |witness: &Witness<'_>, origin| {
+        let may_dissent =
+            witness.source.tier.is_trusted() && witness.closeness >= LEAST_DISSENT_CLOSENESS;
+        let has_place = dissenting.len() < PLACES_FOR_DISSENT && !dissenting.contains(origin);
+        witness.closeness.is_infinite()
+            || (may_dissent
+                && has_place
+                && witness.seems_to_dissent(claim)
+                && dissenting.insert(origin))
+    };
+    let keys = origins.iter().map(|origin| origin.key());
+    let (first, rest): (Vec<_>, Vec<_>) = witnesses
+        .into_iter()
+        .zip(keys)
+        .partition(|(witness, origin)| goes_first(witness, *origin));
+
+    let mut taken: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut has_room = |origin| {
+        if taken.len() >= most_origins && !taken.contains_key(origin) {
+            return false;
+        }
+        let count = taken.entry(origin).or_default();
+        *count += 1;
+        *count <= SOURCES_PER_ORIGIN
+    };
+    first
+        .into_iter()
+        .chain(rest)
+        .filter(|&(_, origin)| has_room(origin))
+        .map(|(witness, _)| witness)
+        .collect()
+}

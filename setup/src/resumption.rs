@@ -1,0 +1,78 @@
+//! The settings that a run keeps when it is resumed.
+
+use std::io;
+use std::path::{self, PathBuf};
+
+use admiralty_core::{BlobStore, ContentHash, PortError, RunRecord};
+use serde::{Deserialize, Serialize};
+
+use crate::Config;
+
+/// What decides grades, and the promise to stay offline.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    offline: bool,
+    entries: Option<PathBuf>,
+    overlay: Option<PathBuf>,
+    models: Option<PathBuf>,
+}
+
+impl Config {
+    /// Keeps the settings that a run must be resumed with. Put the hash in its `Filing`.
+    pub async fn keep(&self, blobs: &dyn BlobStore) -> Result<ContentHash, PortError> {
+        let absolute = |path: &Option<PathBuf>| {
+            path.as_ref()
+                .map(path::absolute)
+                .transpose()
+                .map_err(|error: io::Error| PortError::permanent(error))
+        };
+        let kept = Kept {
+            offline: self.offline,
+            entries: absolute(&self.registry.entries)?,
+            overlay: absolute(&self.registry.overlay)?,
+            models: absolute(&self.models.folder)?,
+        };
+        blobs
+            .put(serde_json::to_vec(&kept).map_err(PortError::permanent)?)
+            .await
+    }
+
+    /// These settings, with those that the run began under in their place.
+    pub async fn for_resuming(
+        mut self,
+        run: &RunRecord,
+        blobs: &dyn BlobStore,
+    ) -> Result<Self, PortError> {
+        if let Some(hash) = run.settings {
+            let kept: Kept =
+                serde_json::from_str(&blobs.text(hash).await?).map_err(PortError::permanent)?;
+            self.offline |= kept.offline;
+            (self.registry.entries, self.registry.overlay) = (kept.entries, kept.overlay);
+            self.models.folder = self.models.folder.or(kept.models);
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use admiralty_core::{MemoryBlobs, Plan};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_run_that_began_offline_stays_offline() {
+        let blobs: &dyn BlobStore = &MemoryBlobs::default();
+        let began = Config {
+            offline: true,
+            ..Config::default()
+        };
+        let plan = blobs
+            .save(&Plan::new("Why?", Default::default()))
+            .await
+            .unwrap();
+        let mut run = RunRecord::new(plan, Default::default(), "out".into());
+        run.settings = Some(began.keep(blobs).await.unwrap());
+        assert_eq!(Config::default().for_resuming(&run, blobs).await, Ok(began));
+    }
+}
