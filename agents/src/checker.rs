@@ -6,6 +6,7 @@ use admiralty_core::{PortError, Source, Stance};
 use admiralty_evidence::closeness;
 use serde::{Deserialize, Serialize};
 
+use crate::proof::{Testimony, admissible};
 use crate::searcher::{key, search_while};
 use crate::witnesses::{SOURCES_PER_ORIGIN, Witness, choose};
 use crate::{Desk, Found};
@@ -17,6 +18,8 @@ const CROWDED_CLOSENESS: f32 = 0.7;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Checked {
     pub(crate) claim: String,
+    /// Whether the claim is a source's own words.
+    is_quoted: bool,
     pub(crate) findings: Vec<Finding>,
     /// The searches of local retrievers for the claim's own words.
     pub(crate) searches: Vec<Found>,
@@ -27,8 +30,39 @@ pub(crate) struct Finding {
     pub source: Source,
     pub stance: Option<Stance>,
     pub confidence: f32,
+    /// The best quote's words.
+    pub quote: String,
     /// Byte ranges in the source's snapshot, the best first.
     pub quotes: Vec<Range<usize>>,
+}
+
+impl Checked {
+    /// The findings that take a side and are sure enough to count.
+    pub(crate) fn counted(&self) -> Vec<&Finding> {
+        let (sided, testimony): (Vec<_>, Vec<_>) = self
+            .findings
+            .iter()
+            .filter_map(|finding| {
+                let (confidence, is_trusted) =
+                    (finding.confidence, finding.source.tier.is_trusted());
+                Some((
+                    finding,
+                    Testimony {
+                        stance: finding.stance?,
+                        confidence,
+                        is_trusted,
+                        quote: &finding.quote,
+                    },
+                ))
+            })
+            .unzip();
+        let counts = admissible(&self.claim, self.is_quoted, &testimony);
+        sided
+            .into_iter()
+            .zip(counts)
+            .filter_map(|(finding, counts)| counts.then_some(finding))
+            .collect()
+    }
 }
 
 /// Judges `claim` against the source that it came from, if any, and against the nearest other
@@ -51,6 +85,7 @@ pub async fn check(
         Some(checked) => checked,
         None => Checked {
             claim: claim.to_owned(),
+            is_quoted: own.is_some(),
             findings: Vec::new(),
             searches: search_local(desk, claim).await?,
         },
@@ -77,17 +112,20 @@ pub async fn check(
 
     let passages: Vec<_> = witnesses.iter().map(Witness::passage).collect();
     let verdicts = desk.ports.judge.judge(claim, &passages).await?;
-    findings.extend(
-        witnesses
-            .iter()
-            .zip(verdicts)
-            .map(|(witness, verdict)| Finding {
-                source: witness.source.clone(),
-                stance: verdict.stance(),
-                confidence: verdict.confidence(),
-                quotes: verdict.quotes().to_vec(),
-            }),
-    );
+    findings.extend(witnesses.iter().zip(verdicts).map(|(witness, verdict)| {
+        Finding {
+            source: witness.source.clone(),
+            stance: verdict.stance(),
+            confidence: verdict.confidence(),
+            quote: verdict
+                .quotes()
+                .first()
+                .and_then(|bytes| witness.passage().text.get(bytes.clone()))
+                .unwrap_or_default()
+                .to_owned(),
+            quotes: verdict.quotes().to_vec(),
+        }
+    }));
     Ok(checked)
 }
 

@@ -28,6 +28,7 @@ mod page;
 mod phrasebook;
 mod planner;
 mod ports;
+mod proof;
 mod reviewer;
 mod searcher;
 mod selector;

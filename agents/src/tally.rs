@@ -82,7 +82,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// Fills in the evidence of `claim`.
-    pub(crate) fn tally(&self, claim: &mut Claim, findings: &'a [Finding]) {
+    pub(crate) fn tally(&self, claim: &mut Claim, findings: &[&'a Finding]) {
         for stance in [Stance::Supports, Stance::Contradicts] {
             let mut side: Vec<_> = findings
                 .iter()

@@ -7,6 +7,7 @@ use admiralty_core::{
     Stance, SubQuestionId,
 };
 
+use crate::checker::Finding;
 use crate::ports::sorted_once;
 use crate::searcher::key;
 use crate::selector::{adds_facts, answering, signals};
@@ -51,8 +52,7 @@ pub async fn assemble(desk: &Desk<'_>, gathered: &Gathered) -> Result<Report, Po
     let signals = signals(plan, &gathered.drafts);
     let sided = claims
         .iter()
-        .flat_map(|claim| &claim.checked.findings)
-        .filter(|finding| finding.stance.is_some());
+        .flat_map(|claim| claim.findings.iter().copied());
     let mentioned: Vec<_> = sided
         .map(|finding| &finding.source)
         .chain(signals.iter().map(|draft| &draft.source))
@@ -67,7 +67,7 @@ pub async fn assemble(desk: &Desk<'_>, gathered: &Gathered) -> Result<Report, Po
             &entry.checked.claim,
             entry.sub_question,
         );
-        shelf.tally(&mut claim, &entry.checked.findings);
+        shelf.tally(&mut claim, &entry.findings);
         for id in claim.cited().chain(claim.echoes.iter().copied()) {
             used.entry(id).or_default().insert(claim.sub_question);
         }
@@ -102,6 +102,8 @@ pub async fn assemble(desk: &Desk<'_>, gathered: &Gathered) -> Result<Report, Po
 
 struct Candidate<'a> {
     checked: &'a Checked,
+    /// Those that count.
+    findings: Vec<&'a Finding>,
     draft: Option<&'a Draft>,
     sub_question: SubQuestionId,
     merit: f32,
@@ -124,6 +126,7 @@ fn without_paraphrases<'a>(
                 .map_or((first, 0.0), |draft| (draft.sub_question, draft.merit));
             Candidate {
                 checked,
+                findings: checked.counted(),
                 draft: draft.as_ref(),
                 sub_question,
                 merit,
@@ -149,7 +152,6 @@ impl Candidate<'_> {
     /// A disputed claim is never dropped, as its dispute would go with it.
     fn rewords(&self, other: &Self) -> bool {
         let is_disputed = self
-            .checked
             .findings
             .iter()
             .any(|finding| finding.stance == Some(Stance::Contradicts));
@@ -162,7 +164,7 @@ impl Candidate<'_> {
 
     fn source_supports(&self, other: &Self) -> bool {
         self.draft.is_some_and(|draft| {
-            let mut findings = other.checked.findings.iter();
+            let mut findings = other.findings.iter();
             findings.any(|finding| {
                 finding.stance == Some(Stance::Supports)
                     && key(&finding.source) == key(&draft.source)

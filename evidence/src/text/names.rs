@@ -109,11 +109,24 @@ pub(crate) fn same_word(a: &str, b: &str) -> bool {
     let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
     a == b
+        || differ_in_one_vowel(a, b)
         || (is_plain(a)
             && is_plain(b)
             && shared >= 4
             && shared + 1 >= a.len().min(b.len())
             && (shared + 3 >= a.len().max(b.len()) || stem(a) == stem(b)))
+}
+
+/// Long names are spelt in more than one way, as "Mohammed" and "Muhammed" are.
+fn differ_in_one_vowel(a: &str, b: &str) -> bool {
+    let changed: Vec<_> = a.bytes().zip(b.bytes()).filter(|(a, b)| a != b).collect();
+    let is_vowel = |letter| b"aeiouy".contains(&letter);
+    // A last vowel tells "Fernando" from "Fernanda".
+    let ends_alike = a.bytes().last() == b.bytes().last();
+    a.len() == b.len()
+        && a.len() >= 8
+        && ends_alike
+        && matches!(changed[..], [(a, b)] if is_vowel(a) && is_vowel(b))
 }
 
 /// The name that starts at token `at`, and the index of the token after it. `is_date` stops it at a month.
