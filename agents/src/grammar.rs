@@ -132,11 +132,16 @@ pub(crate) fn stands_alone(text: &str) -> bool {
         .iter()
         .position(|word| THIRD_PERSONS.contains(&**word))
         .is_some_and(|at| !has_finite_verb(&words[..at].join(" ")));
+    let is_unnamed_thing = words
+        .iter()
+        .position(|word| *word == "it")
+        .is_some_and(|at| !has_finite_verb(&words[..at].join(" ")));
     let is_supposition = bare_words.first().is_some_and(|first| first == "if");
     let is_speech = bare_words.iter().any(|word| SPEECH.contains(&**word));
     let is_bare_quotation =
         text.starts_with(['"', '“']) && text.ends_with(['"', '”']) && !is_speech;
-    !(is_supposition
+    !(is_unnamed_thing
+        || is_supposition
         || points_back
         || is_unnamed_speech
         || unnamed_subject

@@ -1,7 +1,7 @@
 //! The selector: chooses which drafts become claims, so that none is said twice.
 
 use admiralty_core::{Kind, Length, Plan, SubQuestion, Tier};
-use admiralty_evidence::text::{Facts, differ_in_fact};
+use admiralty_evidence::text::{Facts, Figure, differ_in_fact};
 
 use crate::Draft;
 use crate::phrasebook::is_unspaced;
@@ -13,7 +13,8 @@ const ANSWER_RELEVANCE: f32 = 0.3;
 const ANSWER_IN_OTHER_WORDS: f32 = 0.9;
 /// Once it is, a draft needs this much.
 const LEAST_RELEVANCE: f32 = 0.1;
-/// A draft with this much less merit than the best for its sub-question would only pad the report.
+/// A draft with this much less merit than the best for its sub-question would only pad the
+/// report. One that is not to the point is allowed half as much.
 const WIDEST_MERIT_GAP: f32 = 10.0;
 /// A draft repeats another that holds this share of its words, unless they differ in a fact.
 const REPEATED_WORDS: f32 = 0.8;
@@ -115,7 +116,12 @@ fn queue<'a>(plan: &Plan, part: &SubQuestion, drafts: &[&'a Draft], kept: &[Draf
         .map(|draft| draft.merit)
         .fold(f32::MIN, f32::max);
     waiting.retain(|draft| {
-        draft.relevance >= LEAST_RELEVANCE && draft.merit >= best - WIDEST_MERIT_GAP
+        let gap = if draft.is_to_the_point {
+            WIDEST_MERIT_GAP
+        } else {
+            WIDEST_MERIT_GAP / 2.0
+        };
+        draft.relevance >= LEAST_RELEVANCE && draft.merit >= best - gap
     });
     waiting.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     waiting.reverse();
@@ -170,11 +176,18 @@ fn repeats(text: &str, earlier: &str) -> bool {
     (ours.share_in(&theirs) >= REPEATED_WORDS || is_padded) && !differ_in_fact(text, earlier)
 }
 
-/// Whether `text` may hold a figure, date or name that `earlier` lacks. Any word of Chinese may be a name.
+/// Whether `text` may hold an amount, date or name that `earlier` lacks. Any word of Chinese may be a name.
 pub(crate) fn adds_facts(text: &str, earlier: &str) -> bool {
     let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
+    let is_new_amount = |figure: &Figure| {
+        !figure.is_ordinal()
+            && !theirs
+                .figures()
+                .iter()
+                .any(|known| known.agrees_with(figure))
+    };
     text.contains(is_unspaced)
-        || ours.adds_figure_to(&theirs)
+        || ours.figures().iter().any(is_new_amount)
         || ours.adds_date_to(&theirs)
         || ours.adds_name_to(&theirs)
 }

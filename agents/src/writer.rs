@@ -157,9 +157,22 @@ impl Candidate<'_> {
             .any(|finding| finding.stance == Some(Stance::Contradicts));
         let is_close = Terms::of(&self.checked.claim).share_in(&Terms::of(&other.checked.claim))
             >= PARAPHRASED_WORDS;
-        let adds_nothing =
-            other.source_supports(self) || !adds_facts(&self.checked.claim, &other.checked.claim);
-        !is_disputed && is_close && self.source_supports(other) && adds_nothing
+        let adds_nothing = (is_close && other.source_supports(self))
+            || (self.is_evidence_for(other)
+                && !adds_facts(&self.checked.claim, &other.checked.claim));
+        !is_disputed && self.source_supports(other) && adds_nothing
+    }
+
+    /// Whether this very statement is quoted in support of `other`.
+    fn is_evidence_for(&self, other: &Self) -> bool {
+        let support = || {
+            other
+                .findings
+                .iter()
+                .filter(|finding| finding.stance == Some(Stance::Supports))
+        };
+        self.draft
+            .is_some_and(|draft| support().any(|finding| finding.quote.contains(&draft.quote)))
     }
 
     fn source_supports(&self, other: &Self) -> bool {

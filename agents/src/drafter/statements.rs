@@ -253,6 +253,7 @@ mod tests {
             "In 1982, she opened the bridge.",
             "The bridge is safe for lorries, he said.",
             "Since then, the bridge has closed twice.",
+            "In the end it cost a billion euros.",
             "If the bridge closes, the ferry will return.",
             "More news:Bridge opens in May",
             "This was the first of its kind in Europe.",

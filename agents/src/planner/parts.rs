@@ -13,7 +13,13 @@ pub(super) fn split(question: &str, book: &Phrasebook) -> Vec<String> {
         .into_iter()
         .flat_map(|sentence| clauses(sentence, book))
         .collect();
-    let subject = &subject(clauses.first().map_or(question, String::as_str), book);
+    let subject = subject(clauses.first().map_or(question, String::as_str), book);
+    let with_article = format!("the {subject}");
+    let subject = if question.contains(&with_article) {
+        &with_article
+    } else {
+        &subject
+    };
     let mut parts: Vec<String> = Vec::new();
     for (at, clause) in clauses.iter().enumerate() {
         let whole = match (clauses.len(), at) {

@@ -130,7 +130,7 @@ fn a_comparison_asks_about_each_side() {
 fn angles_name_the_subject() {
     assert_eq!(
         factual("When did the Otter Point ferry begin running, and who owns it?")[1],
-        "Who owns Otter Point ferry?"
+        "Who owns the Otter Point ferry?"
     );
     let second = |question| {
         planned(question, &Options::default())

@@ -109,7 +109,7 @@ pub(super) async fn read(
         .join(" ");
     let relevance = if languages == Languages::Different {
         // The reranker was taught on pairs in one language, and scores translations low.
-        stand_in_relevance(list.sentences[key].overlap)
+        relevance_of_cosine(list.sentences[key].overlap)
     } else {
         let logits = shelf
             .classify(models.reranker, &[(claim, &evidence)])
@@ -174,7 +174,13 @@ pub(super) async fn read(
     Ok(Reading::Open { signals, quotes })
 }
 
-/// Spreads a share of the claim's terms, or a cosine, over the range of the reranker's logits.
+/// A sentence and its translation have a cosine near 0.8, and two on different subjects under 0.4.
+/// The reranker gives such pairs in one language about 9 and 0.
+fn relevance_of_cosine(cosine: f32) -> f32 {
+    (24.0 * cosine - 10.0).min(10.0)
+}
+
+/// Spreads a share of the claim's terms over the range of the reranker's logits.
 fn stand_in_relevance(share: f32) -> f32 {
     16.0 * share - 8.0
 }

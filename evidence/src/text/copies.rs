@@ -81,12 +81,25 @@ pub(crate) fn change(claim: &str, sentence: &str) -> Option<Change> {
             Change::Subject
         }
         [(Swap::Fact, ..)] => Change::Fact,
+        // Any few characters could be a name, so all the rest must be the same.
+        [(Swap::Word, here, _)]
+            if ours[here.clone()].iter().any(|atom| is_cjk(&atom))
+                && (unexplained > 0 || is_lead_in(claim, &our_ranges, here)) =>
+        {
+            return None;
+        }
         [(Swap::Word, here, there)] => Change::Word([
             phrase(claim, &our_ranges, here)?,
             phrase(sentence, &their_ranges, there)?,
         ]),
         _ => Change::Subject,
     })
+}
+
+/// Whether `changed` is all that stands before the first comma, as "据了解" (it is understood) does.
+fn is_lead_in(text: &str, ranges: &[Range<usize>], changed: &Range<usize>) -> bool {
+    let last = changed.end.checked_sub(1).and_then(|at| ranges.get(at));
+    changed.start == 0 && last.is_some_and(|last| text[last.end..].starts_with(['，', ',']))
 }
 
 /// The bytes of the atoms in `changed` and of a few more each side, up to any punctuation.
@@ -366,6 +379,19 @@ mod tests {
         assert_eq!(
             change("Lyon is a city in France.", "Paris is a city in France."),
             Some(Change::Subject)
+        );
+    }
+
+    #[test]
+    fn another_lead_in_or_a_reworded_chinese_sentence_is_no_copy() {
+        let claim = "据了解，青川大桥自1月17日开始收费，共40天。";
+        assert_eq!(
+            change(claim, "有新调整 青川大桥自1月17日开始收费，共40天。"),
+            None
+        );
+        assert_eq!(
+            change(claim, "据了解，青川特大桥自1月17日开始维修，共40天。"),
+            None
         );
     }
 

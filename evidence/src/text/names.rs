@@ -121,11 +121,8 @@ pub(crate) fn same_word(a: &str, b: &str) -> bool {
 fn differ_in_one_vowel(a: &str, b: &str) -> bool {
     let changed: Vec<_> = a.bytes().zip(b.bytes()).filter(|(a, b)| a != b).collect();
     let is_vowel = |letter| b"aeiouy".contains(&letter);
-    // A last vowel tells "Fernando" from "Fernanda".
-    let ends_alike = a.bytes().last() == b.bytes().last();
     a.len() == b.len()
         && a.len() >= 8
-        && ends_alike
         && matches!(changed[..], [(a, b)] if is_vowel(a) && is_vowel(b))
 }
 
@@ -250,6 +247,12 @@ mod tests {
             .iter()
             .map(|name| &text[name.range()])
             .collect()
+    }
+
+    #[test]
+    fn one_vowel_inside_a_long_name_is_only_spelling() {
+        assert!(super::same_word("mohammed", "muhammed"));
+        assert!(!super::same_word("marten", "morten") && !super::same_word("slovakia", "slovenia"));
     }
 
     #[test]
