@@ -16,6 +16,8 @@ const LEAST_RELEVANCE: f32 = 0.1;
 /// A draft with this much less merit than the best for its sub-question would only pad the
 /// report. One that is not to the point is allowed half as much.
 const WIDEST_MERIT_GAP: f32 = 10.0;
+/// The best draft may be on a namesake, so one this relevant and to the point is kept however far behind.
+const SURELY_RELEVANT: f32 = 0.8;
 /// A draft repeats another that holds this share of its words, unless they differ in a fact.
 const REPEATED_WORDS: f32 = 0.8;
 const MOST_SIGNALS: usize = 3;
@@ -121,7 +123,10 @@ fn queue<'a>(plan: &Plan, part: &SubQuestion, drafts: &[&'a Draft], kept: &[Draf
         } else {
             WIDEST_MERIT_GAP / 2.0
         };
-        draft.relevance >= LEAST_RELEVANCE && draft.merit >= best - gap
+        let could_answer = part.kind == Kind::Factual
+            && draft.is_to_the_point
+            && draft.relevance >= SURELY_RELEVANT;
+        could_answer || (draft.relevance >= LEAST_RELEVANCE && draft.merit >= best - gap)
     });
     waiting.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     waiting.reverse();

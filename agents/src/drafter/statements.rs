@@ -88,7 +88,8 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
     let is_ellipsis = |text: &str| text.starts_with("...") || text.starts_with('…');
     let sentence = without_reference_marks(&whole[range.clone()]);
     let ending = sentence.trim_end_matches(['"', '”', '’', '\'', ')', '）', '」']);
-    let is_before_gap = is_ellipsis(whole[range.end..].trim_start());
+    // A snippet's maker may take the stop in "No. 1" for the end of a sentence.
+    let is_before_gap = is_ellipsis(whole[range.end..].trim_start()) || ending.ends_with(" No.");
     let is_ended =
         ending.ends_with(['.', '。', '!', '！']) && !(is_before_gap && ends_unfinished(ending));
     let is_cut = !is_ended && is_before_gap;
@@ -157,7 +158,13 @@ fn starts_midway(before: &str, sentence: &str, style: Style) -> bool {
     let is_lower_case = first_word.starts_with(char::is_lowercase)
         && !first_word.contains(|c: char| c.is_uppercase() || c.is_numeric());
     let is_small_number = first_word.len() < 4 && first_word.chars().all(|c| c.is_ascii_digit());
-    (is_lower_case && (style.has_capitals || follows_gap)) || (is_small_number && follows_gap)
+    let mut rest = sentence.split(' ').skip(1);
+    let is_rest_of_a_rank = rest.next() == Some("in")
+        && rest
+            .next()
+            .is_some_and(|word| word.starts_with(char::is_alphabetic));
+    (is_lower_case && (style.has_capitals || follows_gap))
+        || (is_small_number && (follows_gap || is_rest_of_a_rank))
 }
 
 /// Drops a closing `[12]`.
@@ -254,6 +261,7 @@ mod tests {
             "The bridge is safe for lorries, he said.",
             "Since then, the bridge has closed twice.",
             "In the end it cost a billion euros.",
+            "1 in the country, and has carried lorries since 1982.",
             "If the bridge closes, the ferry will return.",
             "More news:Bridge opens in May",
             "This was the first of its kind in Europe.",
