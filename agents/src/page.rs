@@ -7,7 +7,7 @@ const BACK_MATTER: &str =
 const SHORT_PAGE_BYTES: usize = 2_000;
 /// How a page addresses its reader.
 const INVITATIONS: &str = "sign up |subscribe |click |read more|follow us|share this|download the |contributing:|photo by |点击这里|点击查看|扫码关注";
-const SMALL_PRINT: &str = "http://|https://|www.|doi:|©|all rights reserved|site uses cookies|click here|contributed to this|\
+const SMALL_PRINT: &str = "http://|https://|www.|doi:|©|all rights reserved|site uses cookies|click here|podcast:|contributed to this|\
     getty images|ap photo|版权所有|责任编辑";
 
 /// `text` up to its reference list or its readers' comments.

@@ -157,10 +157,12 @@ impl Candidate<'_> {
             .any(|finding| finding.stance == Some(Stance::Contradicts));
         let is_close = Terms::of(&self.checked.claim).share_in(&Terms::of(&other.checked.claim))
             >= PARAPHRASED_WORDS;
-        let adds_nothing = (is_close && other.source_supports(self))
-            || (self.is_evidence_for(other)
-                && !adds_facts(&self.checked.claim, &other.checked.claim));
-        !is_disputed && self.source_supports(other) && adds_nothing
+        let adds_no_fact = !adds_facts(&self.checked.claim, &other.checked.claim);
+        let is_paraphrase = is_close && self.source_supports(other) && other.source_supports(self);
+        let is_implied =
+            other.is_evidence_for(self) && self.findings.len() <= other.findings.len() + 1;
+        !is_disputed
+            && (is_paraphrase || (adds_no_fact && (self.is_evidence_for(other) || is_implied)))
     }
 
     /// Whether this very statement is quoted in support of `other`.

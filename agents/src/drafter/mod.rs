@@ -20,6 +20,8 @@ use shortlist::{Lead, Reading, shortlist};
 const FULL_SEARCH: (usize, usize) = (40, 40);
 /// The same for one that narrows another.
 const NARROW_SEARCH: (usize, usize) = (12, 12);
+/// A lead less fresh than this is no answer to what is new.
+const RECENT: f32 = 0.5;
 /// The documents from which a sub-question's drafts may come.
 const DOCUMENTS_OUT: usize = 7;
 
@@ -95,7 +97,8 @@ pub async fn draft(
         });
     }
     let question = Question::new(asked, part.kind, desk.today);
-    let leads = shortlist(&question, focus.as_ref(), &readings, most);
+    let mut leads = shortlist(&question, focus.as_ref(), &readings, most);
+    leads.retain(|lead| part.kind != Kind::Recency || lead.freshness >= RECENT);
     let passages: Vec<_> = leads.iter().map(Lead::passage).collect();
     let texts: Vec<_> = passages.iter().map(String::as_str).collect();
     let scores = desk.ports.reranker.rerank(asked, &texts).await?;

@@ -168,7 +168,10 @@ fn leads<'a>(
     let mut opened = BTreeSet::new();
     let lead = |(rank, terms, statement): (usize, Terms, Statement)| {
         let reading = &readings[rank];
-        let is_opening = opened.insert(rank) && statement.bytes.start < OPENING_BYTES;
+        // A round-up may open on another story than its title's.
+        let is_opening = opened.insert(rank)
+            && statement.bytes.start < OPENING_BYTES
+            && titles[rank].share_in(&terms) >= LEAST_SHARED_WORDS;
         let title = reading.source.title.as_deref().filter(|_| is_opening);
         let credit = |term| match (terms.has(term), titles[rank].has(term)) {
             (true, _) => 1.0,

@@ -13,6 +13,7 @@ use admiralty_evidence::text;
 use admiralty_tier_registry::{DomainNotice, HostFilter, PatternError};
 use chrono::NaiveDate;
 
+use crate::grammar::has_finite_verb;
 use crate::phrasebook::{Phrasebook, is_unspaced};
 use crate::{Ports, selector};
 pub(crate) use subject::{name, subject, topic};
@@ -100,7 +101,14 @@ pub(crate) fn unused_angles(planned: &[SubQuestion], book: &Phrasebook) -> Vec<S
         .filter(|angle| planned.iter().all(|part| part.focus != angle.words));
     let angles = unused.zip(1..).map(|(angle, step)| {
         let id = SubQuestionId::new(last.saturating_add(step));
-        let mut part = SubQuestion::new(id, angle.kind, format!("{subject}{colon}{}", angle.ask));
+        // Half a clause makes a poor heading, and the report's title gives the subject anyway.
+        let is_clause = name(&first.text, book).is_none() && has_finite_verb(&subject);
+        let text = if is_clause {
+            capitalised(&angle.ask)
+        } else {
+            format!("{subject}{colon}{}", angle.ask)
+        };
+        let mut part = SubQuestion::new(id, angle.kind, text);
         let cues: Vec<_> = angle.words.split(", ").take(3).collect();
         part.queries = vec![format!("{topic} {}", cues.join(" "))];
         part.focus.clone_from(&angle.words);

@@ -65,11 +65,16 @@ fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
     }
     let mut runs = vec![Vec::new()];
     let mut opens_sentence = true;
-    for word in question.split(' ') {
-        // Any word may be capitalised at the start of a sentence.
+    let words: Vec<_> = question.split(' ').collect();
+    for (at, &word) in words.iter().enumerate() {
+        // Any word may be capitalised at the start of a sentence, but one that a verb follows is its subject.
+        let is_subject = !book.fillers.has(word)
+            && words
+                .get(at + 1)
+                .is_some_and(|next| next.ends_with("ed") && is_verb(next));
         let cased = word
             .chars()
-            .skip(usize::from(opens_sentence))
+            .skip(usize::from(opens_sentence && !is_subject))
             .any(char::is_uppercase);
         let belongs = (cased && !book.asks.has(word) && word != "I")
             || word.contains(|c: char| c.is_ascii_digit());

@@ -143,6 +143,14 @@ fn angles_name_the_subject() {
         "Trinidad and Tobago: what is the background?"
     );
     assert_eq!(
+        second("Norway banned which fuel?"),
+        "Norway: what is the background?"
+    );
+    assert_eq!(
+        second("Which country banned the fuel?"),
+        "What is the background?"
+    );
+    assert_eq!(
         second("Who won the 1998 Tour of Flanders?"),
         "1998 Tour of Flanders: what is the background?"
     );
