@@ -46,13 +46,11 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     ports.registry = ports.registry.with_entries(
         r#"entry = [{ host = "ports.example", tier = 1 }, { host = "museum.example", tier = 2 }]"#,
     )?;
-    // The default judge accepts only word-for-word matches. `admiralty_evidence::LocalModels`
-    // has one that reads.
+    // The default judge matches words. `admiralty_evidence::LocalModels` has one that reads.
 
     let question = "When did the Otter Point ferry begin running?";
-    let report = Engine::new(ports)
-        .research(question, &Options::default())
-        .await?;
+    let (engine, options) = (Engine::new(ports), Options::default());
+    let report = engine.research(question, &options).await?;
     assert_eq!(report.summary()[0].credibility.label(), "CONFIRMED");
     for claim in report.summary() {
         println!("{} [{}]", claim.text, claim.credibility.label());
