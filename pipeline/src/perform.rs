@@ -143,9 +143,10 @@ async fn output(
                 gathered.caveats.extend(caveats);
             }
             let report = agents::assemble(desk, &gathered).await?;
-            let next = match is_widened {
-                false => next_round(&report, &load_all(blobs, requeries).await?, ports).await?,
-                true => None,
+            let next = if *is_widened || ports.retrievers.is_empty() {
+                None
+            } else {
+                next_round(&report, &load_all(blobs, requeries).await?, ports).await?
             };
             match next {
                 Some(round) => Output::NextRound(round),
