@@ -123,7 +123,7 @@ impl<'a> Question<'a> {
         Offer { keys, fullness }
     }
 
-    /// A day says more than a month, and a month more than a year.
+    /// The year is half of a date: a report is read long after "on Thursday, 12 November" was clear.
     fn offer_of_dates(&self, facts: &Facts) -> Offer {
         let is_new = |date: &&Date| {
             date.month().is_some()
@@ -142,14 +142,14 @@ impl<'a> Question<'a> {
             )
         };
         let parts = |date: &Date| {
-            [date.year(), date.month(), date.day()]
+            [date.year(), date.year(), date.month(), date.day()]
                 .iter()
                 .flatten()
                 .count()
         };
         Offer {
             keys: new.clone().map(key).collect(),
-            fullness: new.map(parts).max().unwrap_or(0) as f32 / 3.0,
+            fullness: new.map(parts).max().unwrap_or(0) as f32 / 4.0,
         }
     }
 }

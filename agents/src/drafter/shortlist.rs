@@ -171,7 +171,7 @@ fn leads<'a>(
         // A round-up may open on another story than its title's.
         let is_opening = opened.insert(rank)
             && statement.bytes.start < OPENING_BYTES
-            && titles[rank].share_in(&terms) >= LEAST_SHARED_WORDS;
+            && titles[rank].share_in(&terms) > 0.0;
         let title = reading.source.title.as_deref().filter(|_| is_opening);
         let credit = |term| match (terms.has(term), titles[rank].has(term)) {
             (true, _) => 1.0,
