@@ -95,6 +95,13 @@ pub enum Caveat {
         /// The host.
         host: String,
     },
+    /// A document was used, but a part of it could not be read.
+    PartlyRead {
+        /// Which document.
+        name: String,
+        /// Which part, and why.
+        cause: String,
+    },
 }
 
 impl Caveat {
@@ -156,6 +163,7 @@ impl fmt::Display for Caveat {
             Self::Unread { url, cause } => write!(f, "could not read {url}: {cause}"),
             Self::Skipped { name, cause } => write!(f, "skipped {name}: {cause}"),
             Self::FieldIgnored { name, cause } => write!(f, "ignored a field of {name}: {cause}"),
+            Self::PartlyRead { name, cause } => write!(f, "read only part of {name}: {cause}"),
             Self::UnknownHost { host } => write!(
                 f,
                 "{host} is not in the registry, so its documents are Tier 4 and support nothing; \

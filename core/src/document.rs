@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, PartialDate, Tier};
+use crate::structure::Structure;
+use crate::{Caveat, ContentHash, PartialDate, Tier};
 
 /// A text that a retriever found, before any grading.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +32,18 @@ pub struct Document {
     /// What a reader should know before leaning on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    /// Where its headings, lists and tables stand in `text`.
+    #[serde(default, skip_serializing_if = "Structure::is_empty")]
+    pub structure: Structure,
+    /// The company or body that issued it, by its own account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<String>,
+    /// The time that it reports on, in its own words: "fiscal year ended June 30, 2023".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// What its reader had to leave out, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub omissions: Vec<String>,
 }
 
 /// Something about a paper that lessens its word.
@@ -64,7 +77,20 @@ impl Document {
             file: None,
             venue: None,
             flags: Vec::new(),
+            structure: Structure::default(),
+            issuer: None,
+            period: None,
+            omissions: Vec::new(),
         }
+    }
+
+    /// Its [`omissions`](Self::omissions), for a report that calls it `name`.
+    #[doc(hidden)]
+    pub fn omission_caveats(&self, name: &str) -> impl Iterator<Item = Caveat> {
+        self.omissions.iter().map(|cause| Caveat::PartlyRead {
+            name: name.to_owned(),
+            cause: cause.clone(),
+        })
     }
 
     /// The hash of the text, under which the store keeps it.

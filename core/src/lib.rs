@@ -30,6 +30,7 @@ mod hash;
 mod ids;
 #[doc(hidden)]
 pub mod internal;
+mod json_lines;
 mod language;
 mod manners;
 mod options;
@@ -43,6 +44,7 @@ mod secret;
 mod source;
 mod spelling;
 mod spending;
+pub mod structure;
 mod text_file;
 mod tokens;
 
@@ -63,6 +65,7 @@ pub use findings::{FindingScope, FindingStore, MemoryFindings, Neighbour, RunKey
 pub use first_party::FirstParty;
 pub use hash::ContentHash;
 pub use ids::{ClaimId, SourceId, SubQuestionId};
+pub use json_lines::{Line, LineError, json_lines};
 pub use language::Language;
 pub use manners::Manners;
 pub use options::{Length, Limits, Options, Rigor};

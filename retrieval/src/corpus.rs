@@ -35,7 +35,7 @@ use refresh::{RefreshError, refresh};
 
 /// Raise it with any change to the readers, the terms, the schema or the files beside the index.
 /// It is part of the index's folder name, so releases never read each other's.
-const INDEX_VERSION: u32 = 2;
+const INDEX_VERSION: u32 = 3;
 
 /// Files in any format that [`Reader`](crate::Reader) reads, searched by BM25 through an index that is kept on disk.
 ///

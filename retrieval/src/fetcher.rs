@@ -45,3 +45,19 @@ pub enum FetchError {
     #[error(transparent)]
     Service(#[from] PortError),
 }
+
+#[cfg(feature = "readers")]
+impl From<admiralty_read::ReadError> for FetchError {
+    fn from(error: admiralty_read::ReadError) -> Self {
+        use admiralty_read::ReadError;
+
+        let cause = error.to_string();
+        match error {
+            ReadError::NotFound => Self::Gone(cause),
+            ReadError::Paywall | ReadError::CookieWall | ReadError::BotChallenge => {
+                Self::Walled(cause)
+            }
+            _ => Self::Unreadable(cause),
+        }
+    }
+}

@@ -32,16 +32,16 @@ mod directory;
 #[cfg(feature = "web")]
 mod fetch;
 mod fetcher;
-mod json_lines;
 #[cfg(feature = "corpus")]
 mod newsletters;
-#[cfg(feature = "readers")]
-mod read;
 mod retractions;
 mod retriever;
 #[cfg(feature = "web")]
 mod services;
 
+pub use admiralty_core::{Line, LineError, json_lines};
+#[cfg(feature = "readers")]
+pub use admiralty_read::{ReadError, Reader};
 pub use catalogue::{Catalogue, Listing, ToolPackage, Upkeep};
 #[cfg(feature = "corpus")]
 pub use corpus::{Corpus, CorpusError};
@@ -49,11 +49,8 @@ pub use directory::Directory;
 #[cfg(feature = "web")]
 pub use fetch::{FetchSettings, HttpFetcher};
 pub use fetcher::{FetchError, Fetcher};
-pub use json_lines::{Line, LineError, json_lines};
 #[cfg(feature = "corpus")]
 pub use newsletters::{Newsletters, NewslettersError};
-#[cfg(feature = "readers")]
-pub use read::{ReadError, Reader};
 pub use retractions::Retractions;
 pub use retriever::{Hit, Method, Query, Retriever, Standing, Topic};
 #[cfg(feature = "web")]

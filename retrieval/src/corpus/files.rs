@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::CorpusError;
-use crate::read::Format;
+use admiralty_read::Format;
 
 /// A report must never become evidence for the next one.
 const ARTIFACTS: [&str; 12] = [

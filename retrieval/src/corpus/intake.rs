@@ -4,7 +4,7 @@ use admiralty_core::{Caveat, Document, Limits};
 use serde::{Deserialize, Serialize};
 
 use super::files::CorpusFile;
-use crate::read::{Local, ReadError, Reader};
+use admiralty_read::{Local, ReadError, Reader};
 
 /// Past this many caveats, a file's are only counted.
 const CAVEATS_NAMED: usize = 100;

@@ -14,7 +14,7 @@ use url::Url;
 use super::FetchSettings;
 
 /// Entries hold what the readers made of a page, so another release's are not used.
-const VERSION: &str = concat!("1/", env!("CARGO_PKG_VERSION"));
+const VERSION: &str = concat!("2/", env!("CARGO_PKG_VERSION"));
 
 /// Starts the name of every file of ours, half-written ones too. Pruning touches no other.
 const PREFIX: &str = "admiralty-page-";

@@ -1,19 +1,13 @@
 //! The crate as its users see it.
 #![cfg(test)]
 
-mod cited;
 mod cross_language;
-mod delimited;
-mod docx;
 mod folders;
 mod formats;
-mod html;
 mod json_lines;
-mod pages;
 mod quality;
 mod ranking;
 mod refresh;
-mod walls;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Tavily, VISITING, VISITING_SECONDS, credits};
 use crate::services::client::sound_items;
-use crate::{FetchError, Fetcher, read};
+use crate::{FetchError, Fetcher};
 
 const BATCH: usize = 20;
 const CREDITS_PER_PAGE: f64 = 2.0 / 5.0;
@@ -101,7 +101,7 @@ fn page(outcome: Option<&Outcome>) -> Result<Document, FetchError> {
         let why = outcome.error.as_deref().unwrap_or("no text came");
         return Err(unread(&one_line(why)));
     };
-    let mut document = read::extracted(markdown, &outcome.url)?;
+    let mut document = admiralty_read::extracted(markdown, &outcome.url)?;
     let title = outcome
         .title
         .clone()

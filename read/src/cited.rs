@@ -1,0 +1,135 @@
+//! Reports as Markdown that keeps their links and citation marks.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::prose::unwrapped;
+use super::reader::Input;
+use super::{Format, ReadError, Reader, docx, html, pattern, pdf};
+
+/// The number of an entry in a printed reference list.
+static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)(?:\[(\d+)\]|(\d+)\.)\s"));
+
+impl Reader {
+    /// Reads a report (Markdown, text, HTML, DOCX or PDF) as Markdown that keeps its links,
+    /// citation marks and references, and blocks while it does.
+    pub fn cited_text(&self, path: &Path) -> Result<String, ReadError> {
+        path.metadata().map_err(ReadError::from_io)?;
+        let format = match Format::of_file(path) {
+            Ok(Format::Csv | Format::JsonLines) | Err(_) => {
+                let cause = "a report is read from .md, .txt, .html, .docx or .pdf";
+                return Err(ReadError::Unsupported(cause.to_owned()));
+            }
+            Ok(format) => format,
+        };
+        let input = Input {
+            bytes: self.contents(path)?,
+            encoding: None,
+            url: String::new(),
+            unpacked_bytes: self.limits.file_bytes,
+            tier_given: true,
+        };
+        let text = self.isolated(move || match format {
+            _ if input.bytes.is_empty() => Err(ReadError::Empty),
+            Format::Html => html::cited(&input.bytes),
+            Format::Docx => docx::cited(&input.bytes, input.unpacked_bytes),
+            Format::Pdf => printed(&input.bytes),
+            _ => input.text(),
+        })?;
+        if text.trim().is_empty() {
+            return Err(ReadError::Empty);
+        }
+        Ok(text)
+    }
+}
+
+fn printed(bytes: &[u8]) -> Result<String, ReadError> {
+    let text = escaped(&pdf::read(bytes)?.text);
+    let mut blocks = Vec::from_iter(text.split("\n\n").map(with_entries_apart));
+    for (number, url) in (1..).zip(pdf::links(bytes)?) {
+        blocks.push(format!("[^link-{number}]: {}", address(&url)));
+    }
+    Ok(blocks.join("\n\n"))
+}
+
+/// Entries that are set without a gap come as one paragraph, and are told apart by their count.
+fn with_entries_apart(paragraph: &str) -> String {
+    let (mut apart, mut at, mut expected) = (String::new(), 0, None);
+    for entry in ENTRY.captures_iter(paragraph) {
+        let start = entry.get(0).map_or(0, |it| it.start());
+        let digits = entry.get(1).or(entry.get(2));
+        let number = digits.and_then(|it| it.as_str().parse::<u16>().ok());
+        let follows_heading = number == Some(1)
+            && paragraph[..start].ends_with(|c: char| c.is_alphabetic() || c == ':')
+            && !paragraph[..start].contains(' ')
+            && paragraph.contains("://");
+        if start == 0 || follows_heading || expected.is_some() && number == expected {
+            apart.extend([&paragraph[at..start], if start == 0 { "" } else { "\n\n" }]);
+            (at, expected) = (start, number.and_then(|it| it.checked_add(1)));
+        } else if expected.is_none() {
+            break;
+        }
+    }
+    apart + &paragraph[at..]
+}
+
+/// Keeps text from being read as markup. Brackets stay, as they may be citation marks.
+pub(super) fn escaped(text: &str) -> String {
+    let escape = |c| "\\*`".contains(c).then_some('\\').into_iter().chain([c]);
+    String::from_iter(text.chars().flat_map(escape))
+        .replace("<http", "http")
+        .replace('<', "\\<")
+}
+
+fn address(url: &str) -> String {
+    let url = url.trim().replace(['\n', '\r'], "");
+    format!("<{}>", url.replace('<', "%3C").replace('>', "%3E"))
+}
+
+pub(super) fn link(label: &str, url: &str) -> String {
+    let space = |is_there| if is_there { " " } else { "" };
+    format!(
+        "{}[{}]({}){}",
+        space(label.starts_with(char::is_whitespace)),
+        unwrapped(label),
+        address(url),
+        space(label.ends_with(char::is_whitespace))
+    )
+}
+
+pub(super) fn raised(text: &str) -> String {
+    if text.contains(['[', '【']) || !text.contains(|c: char| c.is_ascii_digit()) {
+        return text.to_owned();
+    }
+    format!("<sup>{}</sup>", text.trim())
+}
+
+/// A table whose first row holds its headers.
+pub(super) fn table(rows: &[Vec<String>]) -> String {
+    let line = |cells: &Vec<String>| {
+        let cells = cells.iter().map(|it| unwrapped(it).replace('|', "\\|"));
+        format!("| {} |", Vec::from_iter(cells).join(" | "))
+    };
+    let mut lines = Vec::from_iter(rows.iter().map(line));
+    if let Some(headers) = rows.first() {
+        lines.insert(1, format!("|{}", " --- |".repeat(headers.len())));
+    }
+    format!("\n\n{}\n\n", lines.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_entries_apart;
+
+    #[test]
+    fn printed_entries_are_parted_and_prose_is_not() {
+        assert_eq!(
+            with_entries_apart("References [1] Log, vol. 7. https://a.example [2] Map"),
+            "References\n\n [1] Log, vol. 7. https://a.example\n\n [2] Map"
+        );
+        let prose = "It rose [1] and fell [2] again.";
+        assert_eq!(with_entries_apart(prose), prose);
+    }
+}

@@ -1,0 +1,243 @@
+//! Cuts a page into paragraphs, headings and table rows.
+
+use std::mem;
+
+use dom_query::{Document as Dom, NodeRef};
+
+use crate::prose::{Block, Kind, is_power, runs_on, unwrapped, weight};
+use crate::table::{self, Cell};
+
+pub(super) const BLOCKS: &str = "address article aside blockquote body caption center dd details dialog div dl dt fieldset \
+    figcaption figure footer form header hgroup hr legend li main menu nav ol p pre section summary table tbody td \
+    tfoot th thead tr ul";
+/// Controls, and text that its author took back.
+pub(super) const LEFT_OUT: [&str; 7] = [
+    "button", "select", "textarea", "del", "s", "strike", "title",
+];
+/// A table with a cell of more letters than this, and no headers, lays out a page.
+const LONGEST_CELL: usize = 600;
+
+/// A block, and where it stands.
+pub(super) struct Placed<'a> {
+    pub(super) block: Block,
+    /// Its weightiest run of text.
+    pub(super) anchor: NodeRef<'a>,
+    /// The paragraph, item or table that holds it.
+    pub(super) holder: NodeRef<'a>,
+}
+
+pub(super) fn of(dom: &Dom) -> Vec<Placed<'_>> {
+    let mut writer = Writer::default();
+    if let Some(body) = dom.body() {
+        writer.element(body, Context::new(body));
+    }
+    writer.blocks
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    holder: NodeRef<'a>,
+    kind: Kind,
+    in_link: bool,
+    preformatted: bool,
+}
+
+impl<'a> Context<'a> {
+    fn new(holder: NodeRef<'a>) -> Self {
+        Self {
+            holder,
+            kind: Kind::Paragraph,
+            in_link: false,
+            preformatted: false,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Writer<'a> {
+    blocks: Vec<Placed<'a>>,
+    text: String,
+    linked: usize,
+    anchor: Option<((bool, usize), NodeRef<'a>)>,
+    /// The `<br>`s since the last text.
+    breaks: usize,
+}
+
+impl<'a> Writer<'a> {
+    fn element(&mut self, node: NodeRef<'a>, outer: Context<'a>) {
+        let name = node.node_name().unwrap_or_default();
+        let mut inner = outer;
+        match str::as_bytes(&name) {
+            _ if LEFT_OUT.contains(&&*name) => return,
+            b"br" => return self.breaks += 1,
+            b"sup" | b"a" if is_note_mark(&node, &name) => return,
+            b"sup" if is_power(&node.text()) => self.text.push('^'),
+            b"a" => {
+                inner.in_link |= node
+                    .attr("href")
+                    .is_some_and(|to| !to.starts_with('#') || outer.kind == Kind::Paragraph)
+            }
+            b"pre" => inner.preformatted = true,
+            &[b'h', level @ b'1'..=b'6'] => inner.kind = Kind::Heading(level - b'0'),
+            b"table" => {
+                self.end_block(outer);
+                if self.data_table(node) {
+                    return;
+                }
+            }
+            _ => {}
+        }
+        let is_block = inner.kind != outer.kind || BLOCKS.split(' ').any(|block| block == &*name);
+        if is_block {
+            self.end_block(outer);
+            inner.holder = node;
+        }
+        for child in node.children_it(false) {
+            if child.is_text() {
+                self.words(child, inner);
+            } else {
+                self.element(child, inner);
+            }
+        }
+        if is_block {
+            self.end_block(inner);
+        }
+    }
+
+    fn words(&mut self, node: NodeRef<'a>, context: Context<'a>) {
+        let text = node.text().replace('\r', "");
+        let separator = if context.preformatted { "\n\n" } else { "\0" };
+        for (position, part) in text.split(separator).enumerate() {
+            if !part.trim().is_empty() {
+                match mem::take(&mut self.breaks) {
+                    _ if position > 0 => self.end_block(context),
+                    0 => {}
+                    1 if runs_on(part) || context.kind != Kind::Paragraph => self.text.push('\n'),
+                    _ => self.end_block(context),
+                }
+                let weight = weight(part);
+                self.linked += if context.in_link { weight } else { 0 };
+                let rank = (!context.in_link && weight > 0, weight);
+                if self.anchor.is_none_or(|(best, _)| rank > best) {
+                    self.anchor = Some((rank, node));
+                }
+            }
+            self.text.push_str(part);
+        }
+    }
+
+    fn end_block(&mut self, context: Context<'a>) {
+        let (text, linked) = (mem::take(&mut self.text), mem::take(&mut self.linked));
+        if let (Some((_, anchor)), Some(block)) =
+            (self.anchor.take(), Block::new(context.kind, &text, linked))
+        {
+            self.blocks.push(Placed {
+                block,
+                anchor,
+                holder: context.holder,
+            });
+        }
+    }
+
+    /// Writes a table's rows under its headers, unless it only lays out the page.
+    fn data_table(&mut self, table: NodeRef<'a>) -> bool {
+        let parts = table.element_children();
+        let rows = parts.iter().flat_map(NodeRef::element_children);
+        let rows = Vec::from_iter(
+            rows.filter(|row| row.has_name("tr"))
+                .map(|row| row.element_children()),
+        );
+        let has_headers = rows.iter().flatten().any(|cell| cell.has_name("th"));
+        let is_page_part =
+            |node: NodeRef| ["table", "h1", "h2"].iter().any(|name| node.has_name(name));
+        if table
+            .attr("role")
+            .is_some_and(|role| &*role == "presentation")
+            || rows.iter().all(|row| row.len() < 2)
+            || !has_headers && (rows.len() < 2 || table.descendants_it().any(is_page_part))
+        {
+            return false;
+        }
+        let contents = rows
+            .iter()
+            .map(|row| Vec::from_iter(row.iter().map(|&cell| Self::inside(cell))));
+        let contents = Vec::from_iter(contents);
+        let is_long = |cell: &Vec<Placed>| {
+            cell.iter().map(|it| it.block.weight()).sum::<usize>() > LONGEST_CELL
+        };
+        if !has_headers && contents.iter().flatten().any(is_long) {
+            return false;
+        }
+
+        for caption in parts.iter().filter(|part| part.has_name("caption")) {
+            self.element(*caption, Context::new(table));
+        }
+        let cells = rows.iter().zip(&contents).map(|(row, contents)| {
+            Vec::from_iter(
+                row.iter()
+                    .zip(contents)
+                    .map(|(node, blocks)| cell(node, blocks)),
+            )
+        });
+        for (line, contents) in table::rows(&Vec::from_iter(cells)).iter().zip(&contents) {
+            let inside = contents.iter().flatten();
+            let linked = inside.clone().map(|placed| placed.block.linked).sum();
+            let weightiest = inside.max_by_key(|placed| placed.block.weight());
+            if let (Some(block), Some(weightiest)) =
+                (Block::new(Kind::Row, line, linked), weightiest)
+            {
+                self.blocks.push(Placed {
+                    block,
+                    anchor: weightiest.anchor,
+                    holder: table,
+                });
+            }
+        }
+        true
+    }
+
+    fn inside(cell: NodeRef<'a>) -> Vec<Placed<'a>> {
+        let mut writer = Self::default();
+        writer.element(cell, Context::new(cell));
+        writer.blocks
+    }
+}
+
+fn cell(node: &NodeRef, blocks: &[Placed]) -> Cell {
+    let more = |span| {
+        node.attr(span)
+            .and_then(|it| it.trim().parse::<usize>().ok())
+            .unwrap_or(1)
+            .saturating_sub(1)
+    };
+    let is_bold = |placed: &Placed| {
+        let mut wrappers = placed.anchor.ancestors_it(Some(3));
+        wrappers.any(|it| it.has_name("b") || it.has_name("strong"))
+    };
+    Cell {
+        text: unwrapped(
+            &Vec::from_iter(blocks.iter().map(|placed| &*placed.block.text)).join("\n"),
+        ),
+        stands_out: node.has_name("th")
+            || node.ancestors_it(Some(2)).any(|it| it.has_name("thead"))
+            || !blocks.is_empty() && blocks.iter().all(is_bold),
+        more_columns: more("colspan"),
+        more_rows: more("rowspan"),
+    }
+}
+
+/// Whether an element only points to a footnote or to its own heading.
+fn is_note_mark(node: &NodeRef, name: &str) -> bool {
+    let text = node.text();
+    let text = text.trim();
+    let is_link = |it: NodeRef| it.has_name("a");
+    if name == "sup" {
+        return text.starts_with('[')
+            || node.descendants_it().any(is_link)
+            || node
+                .parent()
+                .is_some_and(|parent| is_link(parent) && parent.text().trim() == text);
+    }
+    let is_local = node.attr("href").is_some_and(|to| to.starts_with('#'));
+    is_local && (matches!(text, "¶" | "#" | "§" | "↩") || text.starts_with('[') && text.len() < 8)
+}

@@ -1,0 +1,38 @@
+//! Turns files into [`Document`](admiralty_core::Document)s that keep their headings, lists, tables
+//! and pages. It uses no network.
+//!
+//! Start with [`Reader`].
+
+mod cited;
+mod delimited;
+mod docx;
+mod error;
+mod extract;
+mod fields;
+mod format;
+mod front_matter;
+mod html;
+mod markdown;
+mod pdf;
+mod prose;
+mod reader;
+mod structure;
+mod table;
+mod walls;
+
+pub use error::ReadError;
+pub use reader::Reader;
+#[doc(hidden)]
+pub use {
+    extract::extracted,
+    format::Format,
+    reader::{Local, Reading, Record},
+};
+
+#[expect(
+    clippy::expect_used,
+    reason = "patterns are constants, which the tests compile"
+)]
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is valid")
+}

@@ -1,0 +1,127 @@
+//! Cuts a page into blocks of one column each, in reading order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::page::{Page, Row, Span, rows};
+use crate::prose::is_unspaced;
+
+/// The width in ems from which a span is a line of prose rather than a cell or a label.
+const PROSE_WIDTH: f64 = 9.0;
+/// A drop of this many ems may end a stretch of columns.
+const SECTION_DROP: f64 = 2.0;
+const MOST_CUTS: usize = 24;
+
+/// A white strip at `x` that runs through some rows.
+struct Gutter {
+    x: f64,
+    rows: Range<usize>,
+}
+
+pub(super) fn blocks(page: &Page) -> Vec<Vec<Row>> {
+    let mut blocks = Vec::new();
+    cut(page, rows(page.spans.clone()), MOST_CUTS, &mut blocks);
+    blocks
+}
+
+/// Reads what is above the longest gutter, then left of it, right of it, and below it.
+fn cut(page: &Page, mut above: Vec<Row>, cuts_left: usize, blocks: &mut Vec<Vec<Row>>) {
+    let Some(gutter) = (cuts_left > 0)
+        .then(|| longest_gutter(page, &above))
+        .flatten()
+    else {
+        blocks.extend((!above.is_empty()).then_some(above));
+        return;
+    };
+    let below = above.split_off(gutter.rows.end);
+    let beside = above.drain(gutter.rows.start..).flat_map(|row| row.spans);
+    let (left, right) = beside.partition(|span| span.left < gutter.x);
+    for part in [above, rows(left), rows(right), below] {
+        cut(page, part, cuts_left - 1, blocks);
+    }
+}
+
+fn longest_gutter(page: &Page, rows: &[Row]) -> Option<Gutter> {
+    let mut edges = BTreeMap::new();
+    for span in rows.iter().flat_map(|row| &row.spans) {
+        edges.insert(span.left.floor() as i64, span.size);
+    }
+    let mut best: Option<Gutter> = None;
+    for (edge, em) in edges {
+        let x = edge as f64 - 0.5;
+        let is_clear = |row: &Row| !row.spans.iter().any(|span| span.left < x && x < span.right);
+        let mut start = 0;
+        // A rule across the strip is a table's, or ends the columns.
+        for run in rows.chunk_by(|a, b| {
+            is_clear(a) && is_clear(b) && !page.is_ruled(a, b, x - 3.0 * em, x + 3.0 * em)
+        }) {
+            let to_beat = best.as_ref().map_or(2, |best| best.rows.len());
+            if run.len() > to_beat && !is_river(rows, start..start + run.len()) {
+                let kept = without_loose_ends(run);
+                if kept.len() > to_beat && parts_columns(&run[kept.clone()], x) {
+                    best = Some(Gutter {
+                        x,
+                        rows: start + kept.start..start + kept.end,
+                    });
+                }
+            }
+            start += run.len();
+        }
+    }
+    best
+}
+
+/// Whether the strip is only the wide spaces of a few loose lines in the midst of text.
+fn is_river(rows: &[Row], run: Range<usize>) -> bool {
+    let is_close = |below: usize| {
+        (1..rows.len()).contains(&below) && rows[below - 1].drop_to(&rows[below]) < 1.5
+    };
+    run.len() < 6 && (is_close(run.start) || is_close(run.end))
+}
+
+/// Leaves out names, headings and tables that stand apart, above or below the columns.
+fn without_loose_ends(run: &[Row]) -> Range<usize> {
+    let sections = || run.chunk_by(|a, b| a.drop_to(b) < SECTION_DROP);
+    let is_loose = |section: &&[Row]| !section.iter().flat_map(|row| &row.spans).any(is_prose);
+    let mut start: usize = sections().take_while(is_loose).map(<[Row]>::len).sum();
+    let end = run.len()
+        - sections()
+            .rev()
+            .take_while(is_loose)
+            .map(<[Row]>::len)
+            .sum::<usize>();
+    // The columns' own headings stand apart too, but close by.
+    if (1..end).contains(&start)
+        && run[start - 1].drop_to(&run[start]) < 1.5 * SECTION_DROP
+        && run[start - 1].spans.len() <= 2
+    {
+        start -= 1;
+    }
+    start..end.max(start)
+}
+
+/// Whether there is prose on both sides of `x`, rather than the cells of a table.
+fn parts_columns(rows: &[Row], x: f64) -> bool {
+    let (mut left, mut right, mut paired, mut cells) = (0, 0, 0, 0);
+    for row in rows {
+        let (before, after) = row
+            .spans
+            .split_at(row.spans.partition_point(|span| span.left < x));
+        left += usize::from(before.iter().any(is_prose));
+        right += usize::from(after.iter().any(is_prose));
+        if let (Some(before), Some(after)) = (before.last(), after.first())
+            && (before.baseline - after.baseline).abs() < 0.5
+        {
+            paired += 1;
+            cells += usize::from(!is_prose(before) || !is_prose(after));
+        }
+    }
+    let is_table = paired * 5 >= rows.len() * 4 && cells * 3 > paired * 2;
+    left.min(right) >= 1 && left.max(right) >= 3 && !is_table
+}
+
+fn is_prose(span: &Span) -> bool {
+    span.width() >= PROSE_WIDTH * span.size
+        && (span.text.trim_end().contains(' ') || span.text.contains(is_unspaced))
+        && !span.text.contains("....")
+}

@@ -1,0 +1,369 @@
+//! Gathers glyphs into spans and rows. Positions are points from the top left, as the page is read.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::prose::is_unspaced;
+
+/// A gap of this many ems parts two words.
+const WORD_GAP: f64 = 0.13;
+/// A gap of this many ems may part two columns or cells.
+const SPAN_GAP: f64 = 0.8;
+/// The most spans, and the most rules, that a page keeps. Only maps and plots have more.
+const MARK_LIMIT: usize = 20_000;
+
+type Point = (f64, f64);
+
+pub(super) struct Glyph<'a> {
+    pub(super) text: Option<&'a str>,
+    pub(super) origin: Point,
+    /// One em in the direction of writing.
+    pub(super) em: Point,
+    /// In ems.
+    pub(super) width: f64,
+    pub(super) size: f64,
+    pub(super) bold: bool,
+}
+
+/// Text on one baseline. It ends in a space if one was drawn there.
+#[derive(Debug, Clone)]
+pub(super) struct Span {
+    pub(super) text: String,
+    pub(super) left: f64,
+    pub(super) right: f64,
+    pub(super) baseline: f64,
+    pub(super) size: f64,
+    /// Whether all its letters are bold.
+    pub(super) bold: bool,
+}
+
+/// A horizontal line.
+struct Rule {
+    left: f64,
+    right: f64,
+    y: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Page {
+    pub(super) height: f64,
+    pub(super) spans: Vec<Span>,
+    /// From top to bottom.
+    rules: Vec<Rule>,
+    /// Text that runs across the rest, such as a stamp in the margin.
+    pub(super) sideways: Vec<Span>,
+    /// The share of the page that images cover.
+    pub(super) pictured: f64,
+    /// How many glyphs stand for no known character.
+    pub(super) unknown: usize,
+}
+
+impl Page {
+    /// Whether a rule that lies between two rows reaches from `left` to `right`.
+    pub(super) fn is_ruled(&self, above: &Row, below: &Row, left: f64, right: f64) -> bool {
+        let first = self.rules.partition_point(|rule| rule.y <= above.baseline);
+        (self.rules[first..].iter())
+            .take_while(|rule| rule.y < below.baseline - 0.4 * below.size)
+            .any(|rule| rule.left <= left && rule.right >= right)
+    }
+}
+
+impl Span {
+    pub(super) fn width(&self) -> f64 {
+        self.right - self.left
+    }
+
+    /// Adds what follows on the same line.
+    fn append(&mut self, next: &Self) {
+        let gap = (next.left - self.right) / self.size.max(next.size);
+        let rise = (self.baseline - next.baseline) / self.size;
+        let is_superscript = next.size < 0.9 * self.size && rise > 0.2;
+        let (last, first) = (self.text.chars().next_back(), next.text.chars().next());
+        // Justified Chinese and Japanese are spread between any two characters.
+        let unspaced = last.is_some_and(is_unspaced) && first.is_some_and(is_unspaced);
+        if gap > if unspaced { SPAN_GAP } else { WORD_GAP } && last != Some(' ') {
+            self.text.push(' ');
+        }
+        // TeX draws an accent and its letter one over the other.
+        match (last.and_then(combining), first.and_then(combining)) {
+            (Some(accent), None) if gap < -0.2 => {
+                self.text.pop();
+                self.text.push_str(&next.text.replace('ı', "i"));
+                self.text.push(accent);
+            }
+            (None, Some(accent)) if gap < -0.2 => self.text.push(accent),
+            _ if is_superscript => self.text.extend(next.text.chars().map(superscript)),
+            _ => self.text.push_str(&next.text),
+        }
+        if next.text.contains(char::is_alphanumeric) && !is_superscript {
+            self.bold &= next.bold;
+            // What came before may be a note's mark, a bullet or small capitals.
+            let before = self.text.strip_suffix(&next.text).unwrap_or_default();
+            if next.size > self.size && !before.contains(char::is_lowercase) {
+                if rise < -0.2 && before.len() < 5 && before.starts_with(char::is_numeric) {
+                    let mark = before.trim_end();
+                    self.text = format!(
+                        "{} {}",
+                        mark.chars().map(superscript).collect::<String>(),
+                        next.text
+                    );
+                }
+                (self.size, self.baseline) = (next.size, next.baseline);
+            }
+        }
+        self.right = self.right.max(next.right);
+    }
+
+    fn is_continued_by(&self, next: &Self) -> bool {
+        let em = self.size.max(next.size);
+        let gap = (next.left - self.right) / em;
+        (next.baseline - self.baseline).abs() < 0.55 * em
+            && em < 2.2 * self.size.min(next.size)
+            && next.left > self.left - 0.3 * em
+            && (-1.0..SPAN_GAP).contains(&gap)
+    }
+}
+
+/// The spans that stand side by side, from left to right. Never empty.
+#[derive(Debug, Clone)]
+pub(super) struct Row {
+    pub(super) spans: Vec<Span>,
+    pub(super) baseline: f64,
+    pub(super) size: f64,
+}
+
+impl Row {
+    /// The distance from this baseline down to another row's, in ems of the smaller type.
+    pub(super) fn drop_to(&self, below: &Self) -> f64 {
+        (below.baseline - self.baseline) / self.size.min(below.size)
+    }
+
+    /// The whole row as one span, in the size of its longest part.
+    pub(super) fn joined(&self) -> Span {
+        let mut line = self.spans[0].clone();
+        self.spans[1..].iter().for_each(|span| line.append(span));
+        Span {
+            baseline: self.baseline,
+            size: self.size,
+            ..line
+        }
+    }
+}
+
+/// Sorts spans into rows, from top to bottom.
+pub(super) fn rows(mut spans: Vec<Span>) -> Vec<Row> {
+    spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let mut rows: Vec<(Row, f64)> = Vec::new();
+    for span in spans {
+        match rows.last_mut() {
+            Some((row, widest))
+                if span.baseline - row.baseline
+                    < 0.5 * row.size.max(span.size).min(1.5 * row.size.min(span.size)) =>
+            {
+                if span.width() > *widest {
+                    (row.baseline, row.size, *widest) = (span.baseline, span.size, span.width());
+                }
+                row.spans.push(span);
+            }
+            _ => {
+                let width = span.width();
+                rows.push((
+                    Row {
+                        baseline: span.baseline,
+                        size: span.size,
+                        spans: vec![span],
+                    },
+                    width,
+                ));
+            }
+        }
+    }
+    let in_order = |(mut row, _): (Row, f64)| {
+        row.spans.sort_by(|a, b| a.left.total_cmp(&b.left));
+        row
+    };
+    rows.into_iter().map(in_order).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    size: Point,
+    /// By the number of quarter turns that make them level.
+    spans: [Vec<Span>; 4],
+    strokes: Vec<(Point, Point)>,
+    last: Option<Span>,
+    image_area: f64,
+    unknown: usize,
+}
+
+impl Canvas {
+    pub(super) fn new(width: f64, height: f64) -> Self {
+        Self {
+            size: (width, height),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn image(&mut self, area: f64) {
+        self.image_area += area;
+    }
+
+    pub(super) fn stroke(&mut self, from: Point, to: Point) {
+        if (to.0 - from.0).hypot(to.1 - from.1) > 10.0 && self.strokes.len() < MARK_LIMIT {
+            self.strokes.push((from, to));
+        }
+    }
+
+    pub(super) fn glyph(&mut self, glyph: &Glyph) {
+        let quarters = glyph.em.1.atan2(glyph.em.0) / std::f64::consts::FRAC_PI_2;
+        let is_on_page = (-1.0..=self.size.0).contains(&glyph.origin.0)
+            && (0.0..=self.size.1).contains(&glyph.origin.1);
+        // Slanting text is a watermark or a label.
+        if !(is_on_page && glyph.size.is_normal() && (quarters - quarters.round()).abs() < 0.1) {
+            return;
+        }
+        let Some(text) = glyph.text else {
+            self.unknown += 1;
+            return;
+        };
+        let turns = quarters.round().rem_euclid(4.0) as usize;
+        let (left, baseline) = self.turned(glyph.origin, turns);
+        let right = left + glyph.width * glyph.em.0.hypot(glyph.em.1);
+        let next = Span {
+            text: plain(text),
+            left,
+            right,
+            baseline,
+            size: glyph.size,
+            bold: glyph.bold,
+        };
+        if next.text.is_empty()
+            || self
+                .last
+                .as_ref()
+                .is_some_and(|last| is_overprint(last, &next))
+        {
+            return;
+        }
+        let spans = &mut self.spans[turns];
+        let has_room = spans.len() < MARK_LIMIT;
+        let open = spans.last_mut().filter(|span| span.is_continued_by(&next));
+        match (open, next.text.trim().is_empty()) {
+            (Some(span), true) if !span.text.ends_with(' ') => span.text.push(' '),
+            (Some(span), false) => {
+                // Some writers draw a space and then step back over it.
+                if span.text.ends_with(' ') && (next.left - span.right).abs() < 0.03 * span.size {
+                    span.text.pop();
+                }
+                span.append(&next);
+            }
+            (None, false) if has_room => spans.push(next.clone()),
+            _ => {}
+        }
+        self.last = Some(next);
+    }
+
+    fn turned(&self, (x, y): Point, turns: usize) -> Point {
+        match turns {
+            0 => (x, y),
+            1 => (y, self.size.0 - x),
+            2 => (self.size.0 - x, self.size.1 - y),
+            _ => (self.size.1 - y, x),
+        }
+    }
+
+    /// The page, turned so that most of its text is level.
+    pub(super) fn finish(mut self) -> Page {
+        let amount = |turns: &usize| {
+            self.spans[*turns]
+                .iter()
+                .map(|span| span.text.len())
+                .sum::<usize>()
+        };
+        let turns = (0..4).rev().max_by_key(amount).unwrap_or(0);
+        let mut rules: Vec<Rule> = (self.strokes.iter())
+            .map(|&(from, to)| (self.turned(from, turns), self.turned(to, turns)))
+            .filter(|(from, to)| (from.1 - to.1).abs() < 1.0)
+            .map(|(from, to)| Rule {
+                left: from.0.min(to.0),
+                right: from.0.max(to.0),
+                y: from.1.round(),
+            })
+            .collect();
+        rules.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.left.total_cmp(&b.left)));
+        rules.dedup_by(|next, rule| {
+            let touches = next.y == rule.y && next.left < rule.right + 2.0;
+            if touches {
+                rule.right = rule.right.max(next.right);
+            }
+            touches
+        });
+
+        let mut spans: Vec<Span> = Vec::new();
+        for mut row in rows(std::mem::take(&mut self.spans[turns])) {
+            row.spans.dedup_by(|next, span| is_overprint(span, next));
+            // Parts of a line need not be drawn in order.
+            row.spans.dedup_by(|next, span| {
+                let joins = span.is_continued_by(next);
+                if joins {
+                    span.append(next);
+                }
+                joins
+            });
+            spans.extend(row.spans);
+        }
+        for span in &mut spans {
+            span.text = span.text.nfc().collect();
+        }
+        Page {
+            height: if turns % 2 == 0 {
+                self.size.1
+            } else {
+                self.size.0
+            },
+            spans,
+            rules,
+            pictured: self.image_area / (self.size.0 * self.size.1),
+            unknown: self.unknown,
+            sideways: self.spans.into_iter().flatten().collect(),
+        }
+    }
+}
+
+/// Whether the same text is drawn again, for a shadow or to look bold.
+fn is_overprint(first: &Span, second: &Span) -> bool {
+    first.text == second.text
+        && (first.left - second.left).abs() < (0.3 * first.width()).min(0.2 * first.size)
+        && (first.baseline - second.baseline).abs() < 0.2 * first.size
+}
+
+fn plain(text: &str) -> String {
+    let mut plain = String::new();
+    for c in text.chars() {
+        match c {
+            // Ligatures, and the radicals that some writers put for the characters they look like.
+            '\u{FB00}'..='\u{FB06}' | '\u{2F00}'..='\u{2FDF}' => plain.extend(c.nfkc()),
+            // The bullets of Symbol and Wingdings.
+            '\u{F0B7}' | '\u{F0A7}' => plain.push('•'),
+            '\u{E000}'..='\u{F8FF}' | '\u{F0000}'.. | '\u{200B}' | '\u{FEFF}' => {}
+            '\u{AD}' | '\u{2010}' | '\u{2011}' => plain.push('-'),
+            _ if c.is_whitespace() => plain.push(' '),
+            _ => plain.push(c),
+        }
+    }
+    plain
+}
+
+fn combining(accent: char) -> Option<char> {
+    let place = "`´ˆ˜¯˘˙¨˚˝ˇ¸˛".chars().position(|known| known == accent)?;
+    "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30A}\u{30B}\u{30C}\u{327}\u{328}"
+        .chars()
+        .nth(place)
+}
+
+/// Raised digits stay raised, or a note's mark would change the number before it.
+fn superscript(c: char) -> char {
+    let place = "0123456789+-−".chars().position(|known| known == c);
+    place
+        .and_then(|place| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻".chars().nth(place))
+        .unwrap_or(c)
+}

@@ -1,0 +1,106 @@
+use std::io::{Cursor, Write};
+
+use admiralty_core::Limits;
+use admiralty_read::ReadError;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::{paragraphs, read, read_with};
+
+/// A Word file with this body and these other parts.
+pub(crate) fn of(body: &str, parts: &[(&str, &str)]) -> Vec<u8> {
+    let namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+    let document = format!(r#"<document xmlns="{namespace}"><body>{body}</body></document>"#);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in [("word/document.xml", &*document)].iter().chain(parts) {
+        archive
+            .start_file(*name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn text_reads_as_with_every_change_accepted_and_nothing_hidden() {
+    let body = r#"
+        <p><pPr><pStyle val="berschrift1"/></pPr><r><t>Tides</t></r></p>
+        <p><pPr><pStyle val="Contents"/></pPr><r><t>Tides 1</t></r></p>
+        <p><r><t>It moved </t></r><del><r><t>no </t></r></del><ins><r><t>10</t></r></ins>
+           <r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r>
+           <r><rPr><vanish/></rPr><t>hidden</t><footnoteReference id="3"/></r>
+           <r><rPr><rStyle val="Secret"/></rPr><t>hidden</t></r><r><instrText>PAGE</instrText></r>
+           <hyperlink><r><rPr><vanish val="0"/></rPr><tab/><t>tonnes.</t><footnoteReference id="2"/></r></hyperlink></p>"#;
+    let styles = r#"<styles><style styleId="berschrift1"><name val="heading 1"/></style>
+        <style styleId="Contents"><name val="toc 1"/></style>
+        <style styleId="Secret"><basedOn val="Base"/></style>
+        <style styleId="Base"><basedOn val="Secret"/><rPr><vanish/></rPr></style></styles>"#;
+    let notes = r#"<footnotes><footnote id="2"><p><r><t>By the log.</t></r></p></footnote>
+        <footnote id="3"><p><r><t>hidden</t></r></p></footnote></footnotes>"#;
+    let core = "<core><title/><creator>Port Office</creator><created>2024-03-05T09:00:00Z</created></core>";
+    let parts = [
+        ("word/styles.xml", styles),
+        ("word/footnotes.xml", notes),
+        ("docProps/core.xml", core),
+    ];
+    let document = read("a.docx", of(body, &parts)).unwrap();
+    assert_eq!(
+        paragraphs(&document),
+        ["Tides", "It moved 10^6 tonnes.", "By the log."]
+    );
+    assert_eq!(document.title.as_deref(), Some("Tides"));
+    assert_eq!(document.author.as_deref(), Some("Port Office"));
+    assert_eq!(document.published, "2024-03-05".parse().ok());
+}
+
+#[test]
+fn merged_cells_stay_under_their_headers() {
+    let cell =
+        |properties, text| format!("<tc><tcPr>{properties}</tcPr><p><r><t>{text}</t></r></p></tc>");
+    let rows = [
+        cell("", "Gate") + &cell("", "Year") + &cell("", "Height"),
+        cell(r#"<vMerge val="restart"/>"#, "North") + &cell("", "1984") + &cell("", "4 m"),
+        cell("<vMerge/>", "") + &cell("", "2024") + &cell("", "5 m"),
+        cell(r#"<gridSpan val="2"/>"#, "All") + &cell("", "9 m"),
+    ];
+    let file = of(
+        &format!("<tbl><tr>{}</tr></tbl>", rows.join("</tr><tr>")),
+        &[],
+    );
+    assert_eq!(
+        paragraphs(&read("a.docx", file).unwrap()),
+        [
+            "Gate: North; Year: 1984; Height: 4 m.",
+            "Gate: North; Year: 2024; Height: 5 m.",
+            "Gate: All; Height: 9 m."
+        ]
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_why() {
+    let mut limits = Limits::default();
+    limits.file_bytes = 100_000;
+    let whole = of("<p><r><t>Tides</t></r></p>", &[]);
+    let old = b"\xD0\xCF\x11\xE0".to_vec();
+    let stream = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
+    for (file, cause) in [
+        (whole[..whole.len() / 2].to_vec(), "damaged"),
+        (of("<p>", &[]), "XML is not valid"),
+        (
+            of(&"<p a='/>'><!-- </p> -->".repeat(2_000), &[]),
+            "nested too deeply",
+        ),
+        (of(&" ".repeat(1_000_000), &[]), "unpacks to more"),
+        (old.iter().copied().chain(stream).collect(), "encrypted"),
+        (old, "old Word format"),
+        (vec![0; 100_001], "larger than the limit"),
+    ] {
+        let error = read_with(&limits, "a.docx", file, None)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let picture = of("<p><r><drawing><blip/></drawing></r></p>", &[]);
+    assert_eq!(read("a.docx", picture), Err(ReadError::Scanned));
+}
