@@ -15,6 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for document in documents {
         let about = [&document.title, &document.issuer, &document.period];
         writeln!(out, "<title, issuer and period: {about:?}>")?;
+        writeln!(out, "<published: {:?}>", document.published)?;
         let mut printed = 0;
         for (at, mark) in marks(&document) {
             write!(out, "{}{mark}", &document.text[printed..at])?;

@@ -4,6 +4,7 @@
 //! Start with [`Reader`].
 
 mod cited;
+mod cover;
 mod delimited;
 mod docx;
 mod error;

@@ -12,7 +12,7 @@ use encoding_rs::Encoding;
 
 use crate::fields::Fields;
 use crate::markdown::LineBreaks;
-use crate::{Format, ReadError, delimited, docx, front_matter, html, markdown, pdf};
+use crate::{Format, ReadError, cover, delimited, docx, front_matter, html, markdown, pdf};
 
 /// Parsers recurse as deep as their input nests, and an overflow cannot be caught. Only the part
 /// that is used takes memory.
@@ -279,11 +279,16 @@ impl Input {
                 let text = self.text()?;
                 let (mut fields, body) = front_matter::split(&text).map_err(ReadError::Invalid)?;
                 let prose = markdown::prose(body, LineBreaks::Wrapping);
-                fields.fall_back_on_title(prose.first_heading());
-                return fields.into_reading(prose.into_document(&self.url), self.tier_given);
+                let title = prose.first_heading();
+                let mut document = prose.into_document(&self.url);
+                document.title = title;
+                cover::fill(&mut document);
+                fields.fall_back_on_title(document.title.take());
+                return fields.into_reading(document, self.tier_given);
             }
         };
         document.url = self.url;
+        cover::fill(&mut document);
         Ok(Reading {
             document: not_blank(document)?,
             ignored: Vec::new(),

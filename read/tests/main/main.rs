@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod cited;
+mod cover;
 mod delimited;
 mod docx;
 mod html;
