@@ -1,8 +1,9 @@
 //! CSV and its kin, whose separator is found from the rows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::prose::{Kind, Prose};
+use super::room::Room;
 use super::{ReadError, table};
 
 /// The later wins a tie: decimal commas beside semicolons are common, and the reverse is not.
@@ -11,8 +12,8 @@ const SAMPLE_ROWS: usize = 200;
 /// Put after the last line. It is a row of its own unless a quotation mark was left open.
 const END: &str = "\0";
 
-/// Each row under its headers, after any title lines. The result may be `limit` bytes long.
-pub(super) fn read(text: &str, limit: u64) -> Result<String, ReadError> {
+/// Each row under its headers, after any title lines.
+pub(super) fn read(text: &str, room: &Room) -> Result<Prose, ReadError> {
     // Excel's way of naming the separator.
     let stated = text.lines().next().and_then(|line| {
         let separator = line.strip_prefix("sep=")?;
@@ -25,46 +26,77 @@ pub(super) fn read(text: &str, limit: u64) -> Result<String, ReadError> {
     let separator = stated.or(best.map(|(best, _)| best)).unwrap_or(b',');
     let (_, width) = usual_width(body(separator));
 
-    let (mut prose, mut bytes) = (Prose::default(), 0);
-    let mut headers: Option<Vec<String>> = None;
-    let mut last_line = 0;
-    for (line, cells) in body(separator) {
-        if cells == [END] {
-            return Ok(prose.text());
-        }
-        last_line = line;
-        let written = match &headers {
-            None if cells.len() < width => cells.join(" "),
-            None if width < 2 || cells.iter().all(|cell| table::is_figure(cell)) => {
-                table::row(&[""], &cells)
-            }
-            None => {
-                let labels = cells.iter().map(|cell| table::label(cell).to_owned());
-                headers = Some(labels.collect());
-                continue;
-            }
-            Some(headers) if *headers == cells => continue,
-            Some(headers) if cells.len() > headers.len() => {
-                return Err(ReadError::Invalid(format!(
-                    "line {line} has {} cells under {} headers; put a cell that holds {:?} in quotes",
-                    cells.len(),
-                    headers.len(),
-                    char::from(separator),
-                )));
-            }
-            Some(headers) => table::row(headers, &cells),
-        };
-        bytes += written.len() as u64;
-        if bytes > limit {
-            return Err(ReadError::Invalid(format!(
-                "with its headers on every row it is larger than the limit of {limit} bytes (file_bytes)"
-            )));
-        }
-        prose.push(Kind::Paragraph, &written);
+    let mut rows = body(separator);
+    let mut top = Vec::from_iter(rows.by_ref().take(SAMPLE_ROWS));
+    let titles = top
+        .windows(2)
+        .take_while(|it| is_title(&it[0].1, &it[1].1, width));
+    let mut prose = Prose::default();
+    for (_, title) in top.drain(..titles.count()) {
+        prose.push(Kind::Paragraph, &title.join(" "));
     }
-    Err(ReadError::Invalid(format!(
-        "a quotation mark on line {last_line} is never closed"
-    )))
+    if has_row_names(&top, separator) {
+        top[0].1.insert(0, String::new());
+    }
+
+    // The first line of each greater number of cells.
+    let mut widest: Vec<(u64, usize)> = Vec::new();
+    let (mut last_line, mut is_closed) = (0, false);
+    let cells = top.into_iter().chain(rows).map_while(|(line, cells)| {
+        is_closed = cells == [END];
+        last_line = line;
+        if widest.last().is_none_or(|&(_, most)| cells.len() > most) {
+            widest.push((line, cells.len()));
+        }
+        (!is_closed).then_some(cells)
+    });
+    let (blocks, headers) = table::records(cells, room);
+    if !is_closed {
+        return Err(ReadError::Invalid(format!(
+            "a quotation mark on line {last_line} is never closed"
+        )));
+    }
+    if let Some(headers) = headers
+        && let Some((line, cells)) = widest.iter().find(|&&(_, cells)| cells > headers)
+    {
+        return Err(ReadError::Invalid(format!(
+            "line {line} has {cells} cells under {headers} headers; put a cell that holds {:?} in quotes",
+            char::from(separator),
+        )));
+    }
+    prose.0.extend(blocks);
+    Ok(prose)
+}
+
+/// A narrow line is a title, unless it has the gaps of merged headers or stands right over values.
+fn is_title(cells: &[String], next: &[String], width: usize) -> bool {
+    let is_over_values = next.len() == width && next.iter().any(|cell| table::is_value(cell));
+    let is_header = cells.iter().any(String::is_empty)
+        || next.len() == width && next[0].is_empty() && next.len() < cells.len() + 2
+        || is_over_values;
+    cells.len() < width && (cells.len() == 1 || !is_header)
+}
+
+/// R writes no header over its row names, which are all different.
+fn has_row_names(top: &[(u64, Vec<String>)], separator: u8) -> bool {
+    let [(_, headers), rows @ ..] = top else {
+        return false;
+    };
+    let rows = rows.iter().map(|(_, cells)| cells);
+    let rows = Vec::from_iter(rows.filter(|cells| **cells != [END]));
+    let longer = Vec::from_iter(rows.iter().filter(|row| row.len() == headers.len() + 1));
+    let names = HashSet::<_>::from_iter(rows.iter().map(|row| &row[0]));
+    // 1,200 without quotation marks makes a row longer too.
+    let is_split = |row: &[String]| {
+        let is_digits = |cell: &String| cell.bytes().all(|byte| byte.is_ascii_digit());
+        matches!(row, [.., high, low] if (1..=3).contains(&high.len()) && low.len() == 3 && is_digits(high) && is_digits(low))
+    };
+    longer.len() * 2 > rows.len()
+        && names.len() == rows.len()
+        && !headers.iter().chain([&rows[0][0]]).any(String::is_empty)
+        && !headers.iter().any(|header| table::is_value(header))
+        && longer[0].iter().any(|cell| table::is_value(cell))
+        && !(separator == b',' && longer.iter().all(|row| is_split(row)))
 }
 
 /// The rows that are not blank, with their line numbers and without empty cells at their ends.

@@ -14,6 +14,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::prose::unwrapped;
+use super::room::Room;
 use super::{ReadError, pattern};
 use body::Writer;
 pub(super) use cited::cited;
@@ -30,9 +31,8 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?s)<(?:!--.*?--|!\[CDATA\[.*?\]\]|\?.*?\?|(?:[^<>"']|"[^<"]*"|'[^<']*')*)>"#)
 });
 
-/// Reads a document whose XML may unpack to `limit` bytes in all.
-pub(super) fn read(bytes: &[u8], limit: u64) -> Result<Document, ReadError> {
-    let mut package = Package::open(bytes, limit)?;
+pub(super) fn read(bytes: &[u8], room: &Room) -> Result<Document, ReadError> {
+    let mut package = Package::open(bytes, room.limit())?;
     let main = package.main_part()?;
     let body = package.part(&main)?;
     let body = body.ok_or_else(|| ReadError::Damaged(format!("{main} is missing from it")))?;
@@ -41,7 +41,7 @@ pub(super) fn read(bytes: &[u8], limit: u64) -> Result<Document, ReadError> {
     let endnotes = package.part("word/endnotes.xml")?;
     let properties = package.part("docProps/core.xml")?;
 
-    let mut writer = Writer::new(&styles);
+    let mut writer = Writer::new(&styles, room);
     let body = parse(&body)?;
     writer.blocks(body.root_element());
     for notes in [footnotes, endnotes].iter().flatten() {
@@ -57,8 +57,9 @@ pub(super) fn read(bytes: &[u8], limit: u64) -> Result<Document, ReadError> {
         let text = child(properties.as_ref()?.root_element(), wanted)?.text()?;
         Some(unwrapped(text)).filter(|text| !text.is_empty())
     };
-    let mut document = Document::new("", prose.text());
-    document.title = property("title").or_else(|| prose.first_heading());
+    let title = property("title").or_else(|| prose.first_heading());
+    let mut document = prose.into_document("");
+    document.title = title;
     document.author = property("creator");
     document.published = property("created").and_then(|date| date.parse().ok());
     Ok(document)

@@ -1,11 +1,12 @@
 //! Pages that a service has already turned into Markdown.
 
-use admiralty_core::Document;
+use admiralty_core::{Document, Limits};
 
 use super::ReadError;
 use super::markdown::{self, LineBreaks};
 use super::prose::{Block, Kind, Prose};
 use super::reader::not_blank;
+use super::room::Room;
 use super::walls::{self, Hints};
 
 /// A block of fewer letters, among links, is a menu's label.
@@ -14,7 +15,9 @@ const LABEL: usize = 30;
 /// Reads a page's Markdown as the page itself would be read: without its menus, and not if it is
 /// a wall.
 pub fn extracted(markdown: &str, url: &str) -> Result<Document, ReadError> {
-    let shown = markdown::prose(markdown, LineBreaks::Kept);
+    let shown = Room::within(Limits::default().file_bytes, |room| {
+        Ok(markdown::prose(markdown, LineBreaks::Kept, room))
+    })?;
     let mut main = without_menus(&shown.0);
     let title = main.first_heading();
     main.drop_back_matter();

@@ -8,6 +8,7 @@ mod cited;
 mod date;
 mod hidden;
 mod main_text;
+mod mathml;
 mod metadata;
 mod stylesheet;
 
@@ -20,6 +21,7 @@ use encoding_rs::{Encoding, UTF_8};
 use regex::Regex;
 
 use super::prose::{Prose, weight};
+use super::room::Room;
 use super::{ReadError, pattern, walls};
 pub(super) use cited::cited;
 use metadata::Metadata;
@@ -41,6 +43,7 @@ pub(super) fn read(
     bytes: &[u8],
     encoding: Option<&'static Encoding>,
     url: &str,
+    room: &Room,
 ) -> Result<Document, ReadError> {
     let html = decoded(bytes, encoding);
     let garbled = html.matches([char::REPLACEMENT_CHARACTER, '\0']).count();
@@ -52,7 +55,7 @@ pub(super) fn read(
     hidden::remove(&dom)?;
     hints.needs_scripts |= sent > paragraphs() + HIDDEN_ARTICLE;
 
-    let shown = blocks::of(&dom);
+    let shown = blocks::of(&dom, room);
     let headings = shown
         .iter()
         .map(|placed| &placed.block)
@@ -61,7 +64,7 @@ pub(super) fn read(
     let shown_date = date::shown(&dom, url);
     let choice = main_text::choose(&dom, &shown, url, title.as_deref());
     let mut main = Prose(Vec::from_iter(
-        choice.kept.iter().map(|&at| shown[at].block.clone()),
+        choice.kept.iter().map(|&at| shown[at].listed()),
     ));
     main.drop_back_matter();
     let shown = Vec::from_iter(shown.into_iter().map(|placed| placed.block));
@@ -82,7 +85,19 @@ pub(super) fn read(
     Ok(document)
 }
 
-fn decoded<'a>(bytes: &'a [u8], stated: Option<&'static Encoding>) -> Cow<'a, str> {
+/// All that a browser would show of markup that has no menus to leave out.
+pub(super) fn whole(html: &str, room: &Room) -> Result<Prose, ReadError> {
+    let dom = Dom::from(html);
+    hidden::remove(&dom)?;
+    Ok(Prose(
+        blocks::of(&dom, room)
+            .iter()
+            .map(blocks::Placed::listed)
+            .collect(),
+    ))
+}
+
+pub(super) fn decoded<'a>(bytes: &'a [u8], stated: Option<&'static Encoding>) -> Cow<'a, str> {
     let encoding = stated.or_else(|| declared(bytes)).unwrap_or(UTF_8);
     encoding.decode(bytes).0
 }

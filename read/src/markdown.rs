@@ -1,12 +1,19 @@
 //! Reduces Markdown to the prose that a reader would quote.
 
 use std::mem;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 
 use super::prose::{Block, Kind, Prose, runs_on, unwrapped, weight};
-use super::table;
+use super::room::Room;
+use super::table::Cell;
+use super::{formula, html, pattern};
+
+/// The HTML that is read whole, whatever Markdown makes of its inside.
+static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<(/?)(?:table|math)[\s>]"));
 
 /// What a line break within a paragraph means.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -18,7 +25,7 @@ pub(super) enum LineBreaks {
     Kept,
 }
 
-pub(super) fn prose(markdown: &str, line_breaks: LineBreaks) -> Prose {
+pub(super) fn prose(markdown: &str, line_breaks: LineBreaks, room: &Room) -> Prose {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
@@ -28,8 +35,55 @@ pub(super) fn prose(markdown: &str, line_breaks: LineBreaks) -> Prose {
         line_breaks,
         ..Writer::default()
     };
-    Parser::new_ext(markdown, options).for_each(|event| writer.take(event));
+    let (mut read_to, mut has_unclosed) = (0, false);
+    for (event, source) in Parser::new_ext(markdown, options).into_offset_iter() {
+        let is_block = event == Event::Start(Tag::HtmlBlock);
+        let is_formula = matches!(&event, Event::InlineHtml(tag) if tag.starts_with("<math"));
+        let is_leaf = !matches!(event, Event::Start(_) | Event::End(_));
+        if source.start < read_to && (is_leaf || is_block) {
+            continue;
+        }
+        if !is_block && !is_formula {
+            writer.take(event, &markdown[source], room);
+            continue;
+        }
+        // One search in vain is enough.
+        let end = (!has_unclosed)
+            .then(|| html_end(markdown, &source))
+            .flatten();
+        has_unclosed = end.is_none();
+        read_to = end.unwrap_or(source.end);
+        // Markup that is nested too deeply is left out.
+        let shown = html::whole(&markdown[source.start..read_to], room).unwrap_or_default();
+        if is_block {
+            writer.end_block();
+            writer.prose.0.extend(shown.0);
+        } else {
+            formula::append(&mut writer.block, &shown.line());
+        }
+    }
     writer.prose
+}
+
+/// Where the tables and formulas that open in `source` are closed. Markdown ends HTML at a blank line.
+fn html_end(markdown: &str, source: &Range<usize>) -> Option<usize> {
+    if !WHOLE.is_match(&markdown[source.clone()]) {
+        return Some(source.end);
+    }
+    let (mut open, mut end) = (0_usize, source.end);
+    for tag in WHOLE.find_iter(&markdown[source.start..]) {
+        if open == 0 && source.start + tag.start() >= source.end {
+            break;
+        }
+        let closes = tag.as_str().starts_with("</");
+        open = if closes {
+            open.saturating_sub(1)
+        } else {
+            open + 1
+        };
+        end = end.max(source.start + tag.end());
+    }
+    (open == 0).then_some(end)
 }
 
 #[derive(Default)]
@@ -43,13 +97,18 @@ struct Writer {
     /// Where in `block` the open link starts, and whether it points within the page.
     link: Option<(usize, bool)>,
     linked: usize,
-    in_table: bool,
-    head: Arc<table::Head>,
-    cells: Vec<String>,
+    /// Where in `block` the open `<del>` starts.
+    struck: Option<usize>,
+    /// For each open list that is numbered, the number of its last item.
+    lists: Vec<Option<u64>>,
+    /// The number of the item that the next block opens, which is empty for a bullet.
+    item: Option<String>,
+    /// The rows of the open table.
+    rows: Vec<Vec<Cell>>,
 }
 
 impl Writer {
-    fn take(&mut self, event: Event) {
+    fn take(&mut self, event: Event, source: &str, room: &Room) {
         match event {
             Event::Start(Tag::Image { .. } | Tag::Strikethrough) => self.muted += 1,
             Event::Start(Tag::CodeBlock(_)) => {
@@ -66,46 +125,72 @@ impl Writer {
                 self.link = Some((self.block.len(), dest_url.contains('#')));
             }
             Event::End(TagEnd::Link) => self.end_link(),
-            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => {
-                self.end_block();
-                self.in_table = !self.in_table;
-            }
             Event::SoftBreak | Event::HardBreak => self.block.push('\n'),
-            Event::InlineHtml(tag) => match tag
-                .trim_matches(['<', '>', '/', ' '])
-                .to_ascii_lowercase()
-                .as_str()
-            {
-                "br" => self.block.push('\n'),
-                // Without a mark, 10<sup>6</sup> would be quoted as 106.
-                "sup" if !tag.starts_with("</") => self.block.push('^'),
-                _ => {}
-            },
+            Event::InlineHtml(tag) => self.tag(&tag),
             Event::Start(Tag::Emphasis | Tag::Strong)
             | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
 
+            Event::Start(Tag::TableHead | Tag::TableRow) => self.rows.push(Vec::new()),
             Event::End(TagEnd::TableCell) => {
-                self.cells.push(unwrapped(&mem::take(&mut self.block)));
+                let text = unwrapped(&mem::take(&mut self.block));
+                let cell = Cell::new(text, self.rows.len() == 1);
+                (self.linked, self.struck) = (0, None);
+                if let Some(row) = self.rows.last_mut() {
+                    row.push(cell);
+                }
             }
-            Event::End(TagEnd::TableHead) => {
-                self.head = table::Head::new(None, &mem::take(&mut self.cells))
-            }
-            Event::End(TagEnd::TableRow) => {
-                self.linked = 0;
+            Event::End(TagEnd::Table) => {
                 self.prose
-                    .0
-                    .extend(self.head.row(None, &mem::take(&mut self.cells)));
+                    .push_table(None, &mem::take(&mut self.rows), room)
             }
+            Event::Start(Tag::List(start)) => {
+                self.end_block();
+                self.lists.push(start.map(|_| 0));
+            }
+            Event::End(TagEnd::List(_)) => drop(self.lists.pop()),
+            Event::Start(Tag::Item) => self.start_item(source),
             Event::End(TagEnd::Heading(level)) => self.end_as(Kind::Heading(level as u8)),
-            Event::End(TagEnd::Item) => self.end_as(Kind::ListItem),
+            Event::End(TagEnd::Item) => {
+                self.end_block();
+                self.item = None;
+            }
             Event::Start(_) | Event::End(_) | Event::Rule => self.end_block(),
             _ => {}
         }
     }
 
+    fn tag(&mut self, tag: &str) {
+        let name = tag.split(['<', '>', '/', ' ']).find(|it| !it.is_empty());
+        let name = name.unwrap_or_default().to_ascii_lowercase();
+        match (&*name, tag.starts_with("</")) {
+            ("br" | "p" | "li" | "div" | "td" | "th", _) => self.block.push('\n'),
+            // Without a mark, 10<sup>6</sup> would be quoted as 106.
+            ("sup", false) => self.block.push('^'),
+            ("del" | "s" | "strike", false) => self.struck = Some(self.block.len()),
+            ("del" | "s" | "strike", true) => {
+                let start = self.struck.take().unwrap_or(usize::MAX);
+                self.block.truncate(self.block.floor_char_boundary(start));
+            }
+            _ => {}
+        }
+    }
+
+    /// An item keeps the number that was typed, unless all are typed alike for Markdown to count.
+    fn start_item(&mut self, source: &str) {
+        let digits = source.trim_start().split(['.', ')']).next();
+        self.item = Some(match self.lists.last_mut() {
+            Some(Some(last)) => {
+                let typed = digits.and_then(|it| it.parse().ok()).unwrap_or(0);
+                *last = typed.max(*last + u64::from(*last > 0));
+                format!("{last}.")
+            }
+            _ => String::new(),
+        });
+    }
+
     fn words(&mut self, text: &str) {
         let is_new_line = self.line_breaks == LineBreaks::Kept && self.block.ends_with('\n');
-        if is_new_line && !self.in_table && (self.link.is_some() || !runs_on(text)) {
+        if is_new_line && self.rows.is_empty() && (self.link.is_some() || !runs_on(text)) {
             self.end_block();
             self.link = self.link.map(|(_, to_fragment)| (0, to_fragment));
         }
@@ -132,6 +217,12 @@ impl Writer {
 
     fn end_as(&mut self, kind: Kind) {
         let (text, linked) = (mem::take(&mut self.block), mem::take(&mut self.linked));
-        self.prose.0.extend(Block::new(kind, &text, linked));
+        self.struck = None;
+        if let Some(mut block) = Block::new(kind, &text, linked) {
+            if let Some(number) = self.item.take() {
+                block.make_item(&number);
+            }
+            self.prose.0.push(block);
+        }
     }
 }

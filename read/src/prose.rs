@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::pattern;
-use super::table::RowCells;
+use super::room::Room;
+use super::table::{self, Cell, RowCells};
 
 /// Headings under which nothing is the page's own word.
 static BACK_MATTER: LazyLock<Regex> = LazyLock::new(|| {
@@ -52,6 +53,16 @@ impl Block {
         })
     }
 
+    /// Makes a paragraph an item of a list, after its number if it has one.
+    pub(super) fn make_item(&mut self, number: &str) {
+        if self.kind == Kind::Paragraph {
+            self.kind = Kind::ListItem;
+        }
+        if !number.is_empty() && self.kind != Kind::Row {
+            self.text = format!("{number} {}", self.text);
+        }
+    }
+
     pub(super) fn is_heading(&self) -> bool {
         matches!(self.kind, Kind::Heading(_))
     }
@@ -78,6 +89,17 @@ impl Prose {
     /// Adds a block without links, unless it is blank.
     pub(super) fn push(&mut self, kind: Kind, text: &str) {
         self.0.extend(Block::new(kind, text, 0));
+    }
+
+    /// Adds a table's rows.
+    pub(super) fn push_table(&mut self, caption: Option<String>, rows: &[Vec<Cell>], room: &Room) {
+        let blocks = table::blocks(caption, rows, room).into_iter();
+        self.0.extend(blocks.map(|(_, block)| block));
+    }
+
+    /// The blocks on one line, as in a table's cell.
+    pub(super) fn line(&self) -> String {
+        unwrapped(&self.text())
     }
 
     pub(super) fn first_heading(&self) -> Option<String> {

@@ -12,6 +12,7 @@ use encoding_rs::Encoding;
 
 use crate::fields::Fields;
 use crate::markdown::LineBreaks;
+use crate::room::Room;
 use crate::{Format, ReadError, cover, delimited, docx, front_matter, html, markdown, pdf};
 
 /// Parsers recurse as deep as their input nests, and an overflow cannot be caught. Only the part
@@ -266,19 +267,23 @@ pub(crate) struct Input {
 
 impl Input {
     fn parse(self, format: Format) -> Result<Reading, ReadError> {
+        Room::within(self.unpacked_bytes, |room| self.parse_in(room, format))
+    }
+
+    fn parse_in(self, room: &Room, format: Format) -> Result<Reading, ReadError> {
         if self.bytes.is_empty() {
             return Err(ReadError::Empty);
         }
         let mut document = match format {
-            Format::Html => html::read(&self.bytes, self.encoding, &self.url)?,
+            Format::Html => html::read(&self.bytes, self.encoding, &self.url, room)?,
             Format::Pdf => pdf::read(&self.bytes)?,
-            Format::Docx => docx::read(&self.bytes, self.unpacked_bytes)?,
-            Format::Csv => Document::new("", delimited::read(&self.text()?, self.unpacked_bytes)?),
+            Format::Docx => docx::read(&self.bytes, room)?,
+            Format::Csv => delimited::read(&self.text()?, room)?.into_document(""),
             Format::Text | Format::JsonLines => Document::new("", self.text()?),
             Format::Markdown => {
                 let text = self.text()?;
                 let (mut fields, body) = front_matter::split(&text).map_err(ReadError::Invalid)?;
-                let prose = markdown::prose(body, LineBreaks::Wrapping);
+                let prose = markdown::prose(body, LineBreaks::Wrapping, room);
                 let title = prose.first_heading();
                 let mut document = prose.into_document(&self.url);
                 document.title = title;

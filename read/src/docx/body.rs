@@ -8,22 +8,25 @@ use roxmltree::Node;
 use super::styles::Styles;
 use super::{attribute, name, setting, switch};
 use crate::prose::{Kind, Prose, is_power};
-use crate::table::{self, Cell, MOST_COLUMNS};
+use crate::room::Room;
+use crate::table::{Cell, MOST_COLUMNS};
 
 /// Deleted text, copies for older programs, and the guides printed over East Asian words.
 const LEFT_OUT: [&str; 5] = ["del", "moveFrom", "Fallback", "rt", "pPr"];
 
 pub(super) struct Writer<'a> {
     styles: &'a Styles,
+    room: &'a Room,
     prose: Prose,
     /// The kinds and ids of the notes that the text refers to.
     notes: HashSet<(String, String)>,
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(styles: &'a Styles) -> Self {
+    pub(super) fn new(styles: &'a Styles, room: &'a Room) -> Self {
         Self {
             styles,
+            room,
             prose: Prose::default(),
             notes: HashSet::new(),
         }
@@ -136,17 +139,13 @@ impl<'a> Writer<'a> {
             }
             table.push(written);
         }
-        for row in table::rows(&table) {
-            self.prose.push(Kind::Row, &row);
-        }
+        self.prose.push_table(None, &table, self.room);
     }
 
     fn text_of(&mut self, cell: Node) -> String {
         let outside = mem::take(&mut self.prose);
         self.blocks(cell);
-        mem::replace(&mut self.prose, outside)
-            .text()
-            .replace("\n\n", " ")
+        mem::replace(&mut self.prose, outside).line()
     }
 }
 

@@ -1,11 +1,15 @@
 //! Cuts a page into paragraphs, headings and table rows.
 
 use std::mem;
+use std::str::FromStr;
 
 use dom_query::{Document as Dom, NodeRef};
 
+use super::mathml;
+use crate::numbering::Numerals;
 use crate::prose::{Block, Kind, is_power, runs_on, unwrapped, weight};
-use crate::table::{self, Cell};
+use crate::room::Room;
+use crate::table::{self, Cell, MOST_COLUMNS};
 
 pub(super) const BLOCKS: &str = "address article aside blockquote body caption center dd details dialog div dl dt fieldset \
     figcaption figure footer form header hgroup hr legend li main menu nav ol p pre section summary table tbody td \
@@ -24,10 +28,23 @@ pub(super) struct Placed<'a> {
     pub(super) anchor: NodeRef<'a>,
     /// The paragraph, item or table that holds it.
     pub(super) holder: NodeRef<'a>,
+    /// If it opens an item of a list, the item's number, which is empty for a bullet.
+    item: Option<String>,
 }
 
-pub(super) fn of(dom: &Dom) -> Vec<Placed<'_>> {
-    let mut writer = Writer::default();
+impl Placed<'_> {
+    /// The block with the number that a browser would put before it.
+    pub(super) fn listed(&self) -> Block {
+        let mut block = self.block.clone();
+        if let Some(number) = &self.item {
+            block.make_item(number);
+        }
+        block
+    }
+}
+
+pub(super) fn of<'a>(dom: &'a Dom, room: &'a Room) -> Vec<Placed<'a>> {
+    let mut writer = Writer::new(room);
     if let Some(body) = dom.body() {
         writer.element(body, Context::new(body));
     }
@@ -53,8 +70,8 @@ impl<'a> Context<'a> {
     }
 }
 
-#[derive(Default)]
 struct Writer<'a> {
+    room: &'a Room,
     blocks: Vec<Placed<'a>>,
     text: String,
     linked: usize,
@@ -64,11 +81,25 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    fn new(room: &'a Room) -> Self {
+        Self {
+            room,
+            blocks: Vec::new(),
+            text: String::new(),
+            linked: 0,
+            anchor: None,
+            breaks: 0,
+        }
+    }
+
     fn element(&mut self, node: NodeRef<'a>, outer: Context<'a>) {
         let name = node.node_name().unwrap_or_default();
         let mut inner = outer;
         match str::as_bytes(&name) {
             _ if LEFT_OUT.contains(&&*name) => return,
+            _ if name.ends_with("math") && mathml::local_name(&node) == "math" => {
+                return self.formula(node);
+            }
             b"br" => return self.breaks += 1,
             b"sup" | b"a" if is_note_mark(&node, &name) => return,
             b"sup" if is_power(&node.text()) => self.text.push('^'),
@@ -92,9 +123,18 @@ impl<'a> Writer<'a> {
             self.end_block(outer);
             inner.holder = node;
         }
+        let mut count = Count::of(&node);
         for child in node.children_it(false) {
             if child.is_text() {
                 self.words(child, inner);
+            } else if child.has_name("li") {
+                self.end_block(inner);
+                let first = self.blocks.len();
+                self.element(child, inner);
+                let number = count.as_mut().map(|count| count.next(&child));
+                if let Some(placed) = self.blocks.get_mut(first) {
+                    placed.item.get_or_insert(number.unwrap_or_default());
+                }
             } else {
                 self.element(child, inner);
             }
@@ -102,6 +142,12 @@ impl<'a> Writer<'a> {
         if is_block {
             self.end_block(inner);
         }
+    }
+
+    fn formula(&mut self, node: NodeRef<'a>) {
+        let first_text = node.descendants_it().find(NodeRef::is_text);
+        self.anchor = self.anchor.or(first_text.map(|text| ((false, 0), text)));
+        crate::formula::append(&mut self.text, &mathml::text(&node));
     }
 
     fn words(&mut self, node: NodeRef<'a>, context: Context<'a>) {
@@ -135,6 +181,7 @@ impl<'a> Writer<'a> {
                 block,
                 anchor,
                 holder: context.holder,
+                item: None,
             });
         }
     }
@@ -160,7 +207,7 @@ impl<'a> Writer<'a> {
         }
         let contents = rows
             .iter()
-            .map(|row| Vec::from_iter(row.iter().map(|&cell| Self::inside(cell))));
+            .map(|row| Vec::from_iter(row.iter().map(|&cell| self.inside(cell))));
         let contents = Vec::from_iter(contents);
         let is_long = |cell: &Vec<Placed>| {
             cell.iter().map(|it| it.block.weight()).sum::<usize>() > LONGEST_CELL
@@ -169,9 +216,11 @@ impl<'a> Writer<'a> {
             return false;
         }
 
+        let before = self.blocks.len();
         for caption in parts.iter().filter(|part| part.has_name("caption")) {
             self.element(*caption, Context::new(table));
         }
+        let caption = Some(line(&self.blocks[before..])).filter(|it| !it.is_empty());
         let cells = rows.iter().zip(&contents).map(|(row, contents)| {
             Vec::from_iter(
                 row.iter()
@@ -179,49 +228,79 @@ impl<'a> Writer<'a> {
                     .map(|(node, blocks)| cell(node, blocks)),
             )
         });
-        for (line, contents) in table::rows(&Vec::from_iter(cells)).iter().zip(&contents) {
-            let inside = contents.iter().flatten();
-            let linked = inside.clone().map(|placed| placed.block.linked).sum();
-            let weightiest = inside.max_by_key(|placed| placed.block.weight());
-            if let (Some(block), Some(weightiest)) =
-                (Block::new(Kind::Row, line, linked), weightiest)
-            {
+        for (row, mut block) in table::blocks(caption, &Vec::from_iter(cells), self.room) {
+            let inside = contents[row].iter().flatten();
+            block.linked = inside.clone().map(|placed| placed.block.linked).sum();
+            if let Some(weightiest) = inside.max_by_key(|placed| placed.block.weight()) {
                 self.blocks.push(Placed {
                     block,
                     anchor: weightiest.anchor,
                     holder: table,
+                    item: None,
                 });
             }
         }
         true
     }
 
-    fn inside(cell: NodeRef<'a>) -> Vec<Placed<'a>> {
-        let mut writer = Self::default();
+    fn inside(&self, cell: NodeRef<'a>) -> Vec<Placed<'a>> {
+        let mut writer = Self::new(self.room);
         writer.element(cell, Context::new(cell));
         writer.blocks
     }
 }
 
+/// How far an ordered list has counted.
+struct Count {
+    next: i64,
+    step: i64,
+    numerals: Numerals,
+}
+
+impl Count {
+    fn of(list: &NodeRef) -> Option<Self> {
+        if !list.has_name("ol") {
+            return None;
+        }
+        let (first, step) = if list.has_attr("reversed") {
+            (list.element_children().len() as i64, -1)
+        } else {
+            (1, 1)
+        };
+        Some(Self {
+            next: number(list, "start").unwrap_or(first),
+            step,
+            numerals: Numerals::starting_with(&list.attr("type").unwrap_or_default()),
+        })
+    }
+
+    fn next(&mut self, item: &NodeRef) -> String {
+        let count = number(item, "value").unwrap_or(self.next);
+        self.next = count.saturating_add(self.step);
+        self.numerals.write(count) + "."
+    }
+}
+
+fn number<T: FromStr>(node: &NodeRef, attribute: &str) -> Option<T> {
+    node.attr(attribute)?.trim().parse().ok()
+}
+
+fn line(blocks: &[Placed]) -> String {
+    unwrapped(&Vec::from_iter(blocks.iter().map(|it| it.listed().text)).join("\n"))
+}
+
 fn cell(node: &NodeRef, blocks: &[Placed]) -> Cell {
-    let more = |span| {
-        node.attr(span)
-            .and_then(|it| it.trim().parse::<usize>().ok())
-            .unwrap_or(1)
-            .saturating_sub(1)
-    };
+    let more = |span| number::<usize>(node, span).unwrap_or(1).saturating_sub(1);
     let is_bold = |placed: &Placed| {
         let mut wrappers = placed.anchor.ancestors_it(Some(3));
         wrappers.any(|it| it.has_name("b") || it.has_name("strong"))
     };
     Cell {
-        text: unwrapped(
-            &Vec::from_iter(blocks.iter().map(|placed| &*placed.block.text)).join("\n"),
-        ),
+        text: line(blocks),
         stands_out: node.has_name("th")
             || node.ancestors_it(Some(2)).any(|it| it.has_name("thead"))
             || !blocks.is_empty() && blocks.iter().all(is_bold),
-        more_columns: more("colspan"),
+        more_columns: more("colspan").min(MOST_COLUMNS),
         more_rows: more("rowspan"),
     }
 }

@@ -131,6 +131,7 @@ fn may_hide(property: &str, value: &str) -> bool {
             edges.all(|edge| may_hide("width", edge))
         }),
         "clip-path" => matches!(value, "inset(50%)" | "inset(100%)" | "circle(0)"),
+        "text-decoration" | "text-decoration-line" => value.contains("line-through"),
         "transform" => value == "scale(0)",
         _ => false,
     }
@@ -156,6 +157,8 @@ fn is_hidden_by(style: &Style) -> bool {
     let background = style.get("background-color").or(style.get("background"));
 
     any(&["display", "clip", "clip-path", "transform", "text-indent", "margin-left"])
+        // What is struck out is seen, but its author took it back.
+        || any(&["text-decoration", "text-decoration-line"])
         // Text that fades in starts out clear.
         || hides("opacity") && !has(&["animation", "transition", "transform"])
         || any(&["left", "top", "right"]) && is("position", &["absolute", "fixed", "relative"])

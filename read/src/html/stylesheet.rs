@@ -9,7 +9,7 @@ use regex::Regex;
 
 use crate::pattern;
 
-const PROPERTIES: [&str; 25] = [
+const PROPERTIES: [&str; 27] = [
     "animation",
     "background",
     "background-color",
@@ -29,6 +29,8 @@ const PROPERTIES: [&str; 25] = [
     "padding-top",
     "position",
     "right",
+    "text-decoration",
+    "text-decoration-line",
     "text-indent",
     "top",
     "transform",
