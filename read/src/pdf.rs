@@ -20,6 +20,7 @@ macro_rules! pattern {
 mod cmap;
 mod columns;
 mod content;
+mod direction;
 mod encoding;
 mod file;
 mod font;
@@ -28,6 +29,7 @@ mod margins;
 mod metadata;
 mod page;
 mod paragraphs;
+mod rules;
 mod syntax;
 mod tables;
 #[cfg(test)]

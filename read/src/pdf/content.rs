@@ -144,12 +144,14 @@ impl<'a> Interpreter<'a> {
                     pen = state.place(x, y);
                 }
                 (b"re", &[x, y, width, height]) => {
-                    path.extend(
-                        [y, y + height].map(|y| (state.place(x, y), state.place(x + width, y))),
-                    );
+                    let (right, top) = (x + width, y + height);
+                    let corners = [(x, y), (right, y), (right, top), (x, top), (x, y)]
+                        .map(|(x, y)| state.place(x, y));
+                    path.extend(corners.windows(2).map(|side| (side[0], side[1])));
                 }
                 (b"n", _) => path.clear(),
-                (b"S" | b"s" | b"f" | b"F" | b"f*" | b"B" | b"B*" | b"b" | b"b*", _) => {
+                (b"f" | b"F" | b"f*", _) => self.canvas.fill(&std::mem::take(&mut path)),
+                (b"S" | b"s" | b"B" | b"B*" | b"b" | b"b*", _) => {
                     path.drain(..)
                         .for_each(|(from, to)| self.canvas.stroke(from, to));
                 }
@@ -229,6 +231,7 @@ impl<'a> Interpreter<'a> {
                             width: character.width,
                             size,
                             bold: font.bold,
+                            italic: font.italic,
                         });
                         distance += character.width * state.size + state.character_spacing;
                         if character.takes_word_spacing {

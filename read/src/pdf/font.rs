@@ -16,6 +16,7 @@ pub(super) struct Font {
     widths: Ranges<f64>,
     default_width: f64,
     pub(super) bold: bool,
+    pub(super) italic: bool,
     /// Whether it writes downwards.
     pub(super) vertical: bool,
 }
@@ -88,6 +89,9 @@ impl Font {
                 || ["bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx"]
                     .iter()
                     .any(|mark| name.contains(mark)),
+            italic: ["ital", "oblique", "cmti", "sfti"]
+                .iter()
+                .any(|mark| name.contains(mark)),
             vertical: encoding.ends_with("-V"),
         }
     }

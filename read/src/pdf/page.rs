@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::direction::{in_reading_order, is_right_to_left, reads_leftwards};
+use super::rules::{self, Ruling};
 use crate::prose::is_unspaced;
 
 /// A gap of this many ems parts two words.
@@ -11,7 +13,7 @@ const SPAN_GAP: f64 = 0.8;
 /// The most spans, and the most rules, that a page keeps. Only maps and plots have more.
 const MARK_LIMIT: usize = 20_000;
 
-type Point = (f64, f64);
+pub(super) type Point = (f64, f64);
 
 pub(super) struct Glyph<'a> {
     pub(super) text: Option<&'a str>,
@@ -22,6 +24,7 @@ pub(super) struct Glyph<'a> {
     pub(super) width: f64,
     pub(super) size: f64,
     pub(super) bold: bool,
+    pub(super) italic: bool,
 }
 
 /// Text on one baseline. It ends in a space if one was drawn there.
@@ -34,21 +37,24 @@ pub(super) struct Span {
     pub(super) size: f64,
     /// Whether all its letters are bold.
     pub(super) bold: bool,
+    pub(super) italic: bool,
+    pub(super) gaps: Vec<Gap>,
 }
 
-/// A horizontal line.
-struct Rule {
-    left: f64,
-    right: f64,
-    y: f64,
+/// The white between two words of a span.
+#[derive(Debug, Clone)]
+pub(super) struct Gap {
+    /// Where the second word starts in the text.
+    pub(super) byte: usize,
+    pub(super) left: f64,
+    pub(super) right: f64,
 }
 
 #[derive(Default)]
 pub(super) struct Page {
     pub(super) height: f64,
     pub(super) spans: Vec<Span>,
-    /// From top to bottom.
-    rules: Vec<Rule>,
+    pub(super) ruling: Ruling,
     /// Text that runs across the rest, such as a stamp in the margin.
     pub(super) sideways: Vec<Span>,
     /// The share of the page that images cover.
@@ -58,18 +64,52 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// Whether a rule that lies between two rows reaches from `left` to `right`.
+    /// Whether a rule or the edge of some shading lies between two rows, from `left` to `right`.
     pub(super) fn is_ruled(&self, above: &Row, below: &Row, left: f64, right: f64) -> bool {
-        let first = self.rules.partition_point(|rule| rule.y <= above.baseline);
-        (self.rules[first..].iter())
-            .take_while(|rule| rule.y < below.baseline - 0.4 * below.size)
-            .any(|rule| rule.left <= left && rule.right >= right)
+        [&self.ruling.level, &self.ruling.shading]
+            .into_iter()
+            .flat_map(|rules| rules.between(above.baseline, below.baseline - 0.4 * below.size))
+            .any(|rule| rule.start <= left && rule.end >= right)
     }
 }
 
 impl Span {
     pub(super) fn width(&self) -> f64 {
         self.right - self.left
+    }
+
+    pub(super) fn middle(&self) -> f64 {
+        self.left.midpoint(self.right)
+    }
+
+    /// Its parts, when it is cut at the gaps that `is_cut` picks.
+    pub(super) fn split(&self, mut is_cut: impl FnMut(&Gap) -> bool) -> Vec<Self> {
+        let (mut parts, mut byte, mut left) = (Vec::new(), 0, self.left);
+        let mut gaps = Vec::new();
+        for gap in self.gaps.iter().map(Some).chain([None]) {
+            let (end, right) =
+                gap.map_or((self.text.len(), self.right), |gap| (gap.byte, gap.left));
+            let Some(text) = self.text.get(byte..end) else {
+                continue;
+            };
+            match gap {
+                Some(gap) if !is_cut(gap) => gaps.push(Gap {
+                    byte: end - byte,
+                    ..*gap
+                }),
+                _ => {
+                    parts.push(Self {
+                        text: text.to_owned(),
+                        left,
+                        right,
+                        gaps: std::mem::take(&mut gaps),
+                        ..*self
+                    });
+                    (byte, left) = (end, gap.map_or(right, |gap| gap.right));
+                }
+            }
+        }
+        parts
     }
 
     /// Adds what follows on the same line.
@@ -82,6 +122,20 @@ impl Span {
         let unspaced = last.is_some_and(is_unspaced) && first.is_some_and(is_unspaced);
         if gap > if unspaced { SPAN_GAP } else { WORD_GAP } && last != Some(' ') {
             self.text.push(' ');
+        }
+        if gap > WORD_GAP && !is_superscript {
+            self.gaps.push(Gap {
+                byte: self.text.len(),
+                left: self.right,
+                right: next.left,
+            });
+        }
+        if !is_superscript {
+            let moved = |gap: &Gap| Gap {
+                byte: self.text.len() + gap.byte,
+                ..*gap
+            };
+            self.gaps.extend(next.gaps.iter().map(moved));
         }
         // TeX draws an accent and its letter one over the other.
         match (last.and_then(combining), first.and_then(combining)) {
@@ -96,10 +150,12 @@ impl Span {
         }
         if next.text.contains(char::is_alphanumeric) && !is_superscript {
             self.bold &= next.bold;
+            self.italic &= next.italic;
             // What came before may be a note's mark, a bullet or small capitals.
             let before = self.text.strip_suffix(&next.text).unwrap_or_default();
             if next.size > self.size && !before.contains(char::is_lowercase) {
                 if rise < -0.2 && before.len() < 5 && before.starts_with(char::is_numeric) {
+                    self.gaps.clear();
                     let mark = before.trim_end();
                     self.text = format!(
                         "{} {}",
@@ -116,7 +172,13 @@ impl Span {
     fn is_continued_by(&self, next: &Self) -> bool {
         let em = self.size.max(next.size);
         let gap = (next.left - self.right) / em;
-        (next.baseline - self.baseline).abs() < 0.55 * em
+        // Hebrew and Arabic may be drawn leftwards. `finish` joins them by their places.
+        let steps_back = gap < -0.2
+            && next.width() > 0.0
+            && next.left < self.left + 0.01 * em
+            && (self.text.starts_with(is_right_to_left) || next.text.starts_with(is_right_to_left));
+        !steps_back
+            && (next.baseline - self.baseline).abs() < 0.55 * em
             && em < 2.2 * self.size.min(next.size)
             && next.left > self.left - 0.3 * em
             && (-1.0..SPAN_GAP).contains(&gap)
@@ -141,6 +203,10 @@ impl Row {
     pub(super) fn joined(&self) -> Span {
         let mut line = self.spans[0].clone();
         self.spans[1..].iter().for_each(|span| line.append(span));
+        if self.spans.len() > 1 && reads_leftwards([&*line.text]) {
+            let parts = self.spans.iter().rev().map(|span| span.text.trim_end());
+            (line.text, line.gaps) = (Vec::from_iter(parts).join(" "), Vec::new());
+        }
         Span {
             baseline: self.baseline,
             size: self.size,
@@ -190,6 +256,8 @@ pub(super) struct Canvas {
     /// By the number of quarter turns that make them level.
     spans: [Vec<Span>; 4],
     strokes: Vec<(Point, Point)>,
+    /// The opposite corners of filled shapes.
+    boxes: Vec<(Point, Point)>,
     last: Option<Span>,
     image_area: f64,
     unknown: usize,
@@ -208,9 +276,14 @@ impl Canvas {
     }
 
     pub(super) fn stroke(&mut self, from: Point, to: Point) {
-        if (to.0 - from.0).hypot(to.1 - from.1) > 10.0 && self.strokes.len() < MARK_LIMIT {
+        if (to.0 - from.0).hypot(to.1 - from.1) > 4.0 && self.strokes.len() < MARK_LIMIT {
             self.strokes.push((from, to));
         }
+    }
+
+    pub(super) fn fill(&mut self, path: &[(Point, Point)]) {
+        let room = MARK_LIMIT - self.boxes.len();
+        self.boxes.extend(rules::boxes(path).take(room));
     }
 
     pub(super) fn glyph(&mut self, glyph: &Glyph) {
@@ -235,6 +308,8 @@ impl Canvas {
             baseline,
             size: glyph.size,
             bold: glyph.bold,
+            italic: glyph.italic,
+            gaps: Vec::new(),
         };
         if next.text.is_empty()
             || self
@@ -280,23 +355,12 @@ impl Canvas {
                 .sum::<usize>()
         };
         let turns = (0..4).rev().max_by_key(amount).unwrap_or(0);
-        let mut rules: Vec<Rule> = (self.strokes.iter())
-            .map(|&(from, to)| (self.turned(from, turns), self.turned(to, turns)))
-            .filter(|(from, to)| (from.1 - to.1).abs() < 1.0)
-            .map(|(from, to)| Rule {
-                left: from.0.min(to.0),
-                right: from.0.max(to.0),
-                y: from.1.round(),
-            })
-            .collect();
-        rules.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.left.total_cmp(&b.left)));
-        rules.dedup_by(|next, rule| {
-            let touches = next.y == rule.y && next.left < rule.right + 2.0;
-            if touches {
-                rule.right = rule.right.max(next.right);
-            }
-            touches
-        });
+        let turned =
+            |&(from, to): &(Point, Point)| (self.turned(from, turns), self.turned(to, turns));
+        let ruling = Ruling::new(
+            self.strokes.iter().map(turned),
+            self.boxes.iter().map(turned),
+        );
 
         let mut spans: Vec<Span> = Vec::new();
         for mut row in rows(std::mem::take(&mut self.spans[turns])) {
@@ -309,10 +373,24 @@ impl Canvas {
                 }
                 joins
             });
-            spans.extend(row.spans);
+            for span in &row.spans {
+                spans.extend(span.split(|gap| {
+                    let walls = ruling.upright.between(gap.left, gap.right);
+                    walls.iter().any(|wall| {
+                        wall.passes(span.baseline) && wall.passes(span.baseline - 0.6 * span.size)
+                    })
+                }));
+            }
         }
-        for span in &mut spans {
-            span.text = span.text.nfc().collect();
+        let is_leftwards = reads_leftwards(spans.iter().map(|span| &*span.text));
+        for span in spans.iter_mut().filter(|span| !span.text.is_ascii()) {
+            let text = match span.text.contains(is_right_to_left) {
+                true => in_reading_order(&span.text, is_leftwards).nfc().collect(),
+                false => String::from_iter(span.text.nfc()),
+            };
+            if text != span.text {
+                (span.text, span.gaps) = (text, Vec::new());
+            }
         }
         Page {
             height: if turns % 2 == 0 {
@@ -321,7 +399,7 @@ impl Canvas {
                 self.size.0
             },
             spans,
-            rules,
+            ruling,
             pictured: self.image_area / (self.size.0 * self.size.1),
             unknown: self.unknown,
             sideways: self.spans.into_iter().flatten().collect(),
@@ -342,6 +420,8 @@ fn plain(text: &str) -> String {
         match c {
             // Ligatures, and the radicals that some writers put for the characters they look like.
             '\u{FB00}'..='\u{FB06}' | '\u{2F00}'..='\u{2FDF}' => plain.extend(c.nfkc()),
+            // The shapes that Arabic and Hebrew letters take in a word.
+            '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}' => plain.extend(c.nfkc()),
             // The bullets of Symbol and Wingdings.
             '\u{F0B7}' | '\u{F0A7}' => plain.push('•'),
             '\u{E000}'..='\u{F8FF}' | '\u{F0000}'.. | '\u{200B}' | '\u{FEFF}' => {}
@@ -349,6 +429,10 @@ fn plain(text: &str) -> String {
             _ if c.is_whitespace() => plain.push(' '),
             _ => plain.push(c),
         }
+    }
+    // The letters of a ligature are in reading order, and its line is yet to be reversed.
+    if plain.chars().all(is_right_to_left) {
+        return plain.chars().rev().collect();
     }
     plain
 }
