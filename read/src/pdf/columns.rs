@@ -18,9 +18,9 @@ struct Gutter {
     rows: Range<usize>,
 }
 
-pub(super) fn blocks(page: &Page) -> Vec<Vec<Row>> {
+pub(super) fn blocks(page: &Page, spans: Vec<Span>) -> Vec<Vec<Row>> {
     let mut blocks = Vec::new();
-    cut(page, rows(page.spans.clone()), MOST_CUTS, &mut blocks);
+    cut(page, rows(spans), MOST_CUTS, &mut blocks);
     blocks
 }
 
@@ -102,13 +102,14 @@ fn without_loose_ends(run: &[Row]) -> Range<usize> {
 
 /// Whether there is prose on both sides of `x`, rather than the cells of a table.
 fn parts_columns(rows: &[Row], x: f64) -> bool {
-    let (mut left, mut right, mut paired, mut cells) = (0, 0, 0, 0);
+    let (mut left, mut right) = (Side::default(), Side::default());
+    let (mut paired, mut cells) = (0, 0);
     for row in rows {
         let (before, after) = row
             .spans
             .split_at(row.spans.partition_point(|span| span.left < x));
-        left += usize::from(before.iter().any(is_prose));
-        right += usize::from(after.iter().any(is_prose));
+        left.add(before);
+        right.add(after);
         if let (Some(before), Some(after)) = (before.last(), after.first())
             && (before.baseline - after.baseline).abs() < 0.5
         {
@@ -116,8 +117,50 @@ fn parts_columns(rows: &[Row], x: f64) -> bool {
             cells += usize::from(!is_prose(before) || !is_prose(after));
         }
     }
-    let is_table = paired * 5 >= rows.len() * 4 && cells * 3 > paired * 2;
-    left.min(right) >= 1 && left.max(right) >= 3 && !is_table
+    let are_entries = left.is_entries() && right.is_entries();
+    let is_table = paired * 5 >= rows.len() * 4 && (cells * 3 > paired * 2 || are_entries)
+        || left.is_cells(paired)
+        || right.is_cells(paired);
+    left.prose.min(right.prose) >= 1 && left.prose.max(right.prose) >= 3 && !is_table
+}
+
+/// How many lines of each kind stand on one side of a gutter.
+#[derive(Default)]
+struct Side {
+    lines: usize,
+    prose: usize,
+    /// Those that start with a capital or a digit.
+    fresh: usize,
+    /// Those that have several parts and end in a figure.
+    figures: usize,
+}
+
+impl Side {
+    fn add(&mut self, spans: &[Span]) {
+        let (Some(first), Some(last)) = (spans.first(), spans.last()) else {
+            return;
+        };
+        self.lines += 1;
+        self.prose += usize::from(spans.iter().any(is_prose));
+        self.fresh += usize::from(
+            first
+                .text
+                .starts_with(|c: char| c.is_uppercase() || c.is_numeric()),
+        );
+        self.figures += usize::from(spans.len() > 1 && !last.text.contains(char::is_alphabetic));
+    }
+
+    /// Whether each line says something new, where the lines of prose would run on.
+    fn is_entries(&self) -> bool {
+        self.fresh == self.lines
+    }
+
+    /// Whether it holds short things that are level with the lines on the other side.
+    fn is_cells(&self, paired: usize) -> bool {
+        3 * self.prose < self.lines
+            && 3 * (paired + self.figures) >= 2 * self.lines
+            && 2 * paired >= self.lines
+    }
 }
 
 fn is_prose(span: &Span) -> bool {

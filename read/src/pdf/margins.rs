@@ -1,8 +1,11 @@
-//! Drops running heads, footers and page numbers.
+//! Drops running heads, footers, page numbers and line numbers.
 
 use std::collections::HashMap;
 
+use super::line_numbers;
 use super::page::{Page, Row, Span, rows};
+use super::paragraphs::is_caption;
+use super::tables::has_amount;
 
 /// The share of the page's height, at the top and at the bottom, in which they are looked for.
 const MARGIN: f64 = 0.17;
@@ -12,50 +15,37 @@ const CLEARANCE: f64 = 1.55;
 /// Running heads change with the chapter and alternate between facing pages, so only near pages
 /// are compared.
 const NEAR_PAGES: usize = 4;
+/// How many rows may stand between a statement's title and its first figures.
+const TITLE_REACH: usize = 12;
+
+/// For each wording in a margin, the pages that have it and its height on them.
+struct Recurrences {
+    places: HashMap<String, Vec<(usize, f64)>>,
+    pages: usize,
+}
 
 pub(super) fn strip(pages: &mut [Page]) {
-    let mut places: HashMap<String, Vec<(usize, f64)>> = HashMap::new();
-    for (number, page) in pages.iter().enumerate() {
-        for span in page
-            .spans
-            .iter()
-            .filter(|span| is_in_margin(span, page.height))
-        {
-            places
-                .entry(wording(span))
-                .or_default()
-                .push((number, span.baseline));
-        }
-    }
+    let recurrences = Recurrences::of(pages);
     for (number, page) in pages.iter_mut().enumerate() {
-        let recurs = |span: &Span| {
-            let places = places.get(&wording(span)).map_or(&[][..], Vec::as_slice);
-            places[places.partition_point(|(other, _)| other + NEAR_PAGES < number)..]
-                .iter()
-                .take_while(|(other, _)| *other <= number + NEAR_PAGES)
-                .any(|(other, baseline)| *other != number && (baseline - span.baseline).abs() < 3.0)
-        };
-        let height = page.height;
-        let is_furniture = |row: &&Row| {
-            let is_figures = row.spans.len() > 2
-                && row
-                    .spans
-                    .iter()
-                    .filter(|span| !span.text.contains(char::is_alphabetic))
-                    .count()
-                    > 1;
-            let is_caption = super::paragraphs::is_caption(&row.spans[0].text);
-            !is_figures
-                && !is_caption
-                && row.spans.iter().all(|span| {
-                    is_in_margin(span, height) && (recurs(span) || is_page_number(&span.text))
-                })
-        };
         let mut rows = rows(std::mem::take(&mut page.spans));
-        // First from the bottom, then from the top.
-        for _ in 0..2 {
+        line_numbers::strip(&mut rows);
+        for is_top in [false, true] {
             rows.reverse();
-            let candidates = rows.iter().take(MOST_ROWS).take_while(is_furniture).count();
+            let is_furniture = |&index: &usize| {
+                let row = &rows[index];
+                let recurs = |span: &Span| {
+                    is_page_number(&span.text) || recurrences.near(span, number).next().is_some()
+                };
+                row.spans
+                    .iter()
+                    .all(|span| is_in_margin(span, page.height) && recurs(span))
+                    && !is_caption(&row.spans[0].text)
+                    && !is_of_table(&rows[index..])
+                    && !(is_top && recurrences.is_title(&rows[index..], number))
+            };
+            let candidates = (0..rows.len().min(MOST_ROWS))
+                .take_while(is_furniture)
+                .count();
             let is_clear = |&count: &usize| {
                 rows.get(count)
                     .is_none_or(|text| rows[count - 1].drop_to(text).abs() > CLEARANCE)
@@ -65,6 +55,84 @@ pub(super) fn strip(pages: &mut [Page]) {
         }
         page.spans = rows.into_iter().flat_map(|row| row.spans).collect();
     }
+}
+
+impl Recurrences {
+    fn of(pages: &[Page]) -> Self {
+        let mut places: HashMap<String, Vec<(usize, f64)>> = HashMap::new();
+        for (number, page) in pages.iter().enumerate() {
+            for span in page
+                .spans
+                .iter()
+                .filter(|span| is_in_margin(span, page.height))
+            {
+                places
+                    .entry(wording(span))
+                    .or_default()
+                    .push((number, span.baseline));
+            }
+        }
+        Self {
+            places,
+            pages: pages.len(),
+        }
+    }
+
+    fn places(&self, span: &Span) -> &[(usize, f64)] {
+        self.places.get(&wording(span)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The pages near `page` that have the same words at the same height.
+    fn near(&self, span: &Span, page: usize) -> impl Iterator<Item = usize> {
+        let places = self.places(span);
+        places[places.partition_point(|(other, _)| other + NEAR_PAGES < page)..]
+            .iter()
+            .take_while(move |(other, _)| *other <= page + NEAR_PAGES)
+            .filter(move |(other, baseline)| {
+                *other != page && (baseline - span.baseline).abs() < 3.0
+            })
+            .map(|&(other, _)| other)
+    }
+
+    /// Whether the first of `rows` is a title that a few pages share: it stands over figures, or
+    /// is bold and met for the first time.
+    fn is_title(&self, rows: &[Row], page: usize) -> bool {
+        let [span] = &rows[0].spans[..] else {
+            return false;
+        };
+        let is_everywhere = self.pages > NEAR_PAGES && 2 * self.places(span).len() > self.pages;
+        if is_everywhere || is_page_number(&span.text) || !span.text.contains(char::is_alphabetic) {
+            return false;
+        }
+        let is_prose = |row: &&Row| {
+            row.spans.len() == 1 && !row.spans[0].bold && row.spans[0].width() > 35.0 * row.size
+        };
+        let mut under = rows[1..]
+            .iter()
+            .take(TITLE_REACH)
+            .take_while(|row| !is_prose(row));
+        under.any(has_amount) || span.bold && self.near(span, page).all(|other| other > page)
+    }
+}
+
+/// Whether the first of `rows` is a table's header or one of its rows.
+fn is_of_table(rows: &[Row]) -> bool {
+    let row = &rows[0];
+    let figures = row
+        .spans
+        .iter()
+        .filter(|span| !span.text.contains(char::is_alphabetic));
+    let has_cells = |next: &Row| {
+        let short = next
+            .spans
+            .iter()
+            .filter(|span| span.width() < 12.0 * span.size);
+        row.drop_to(next).abs() < 3.0
+            && next.spans.len() >= row.spans.len()
+            && 2 * short.count() >= next.spans.len()
+    };
+    row.spans.len() > 2 && figures.count() > 1
+        || row.spans.len() > 1 && rows.len() > 2 && has_cells(&rows[1]) && rows[2].spans.len() > 1
 }
 
 fn is_in_margin(span: &Span, height: f64) -> bool {

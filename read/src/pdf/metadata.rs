@@ -30,7 +30,7 @@ pub(super) fn fill(document: &mut Document, file: &File, page: &Page) {
         )?;
         Some(tidy(&decode_text_string(value).ok()?))
     };
-    let rows = columns::blocks(page).concat();
+    let rows = columns::blocks(page, page.spans.clone()).concat();
     let lines: Vec<Span> = rows.iter().map(Row::joined).collect();
     let front = before_references(&lines);
     let large: Vec<Span> = rows.iter().map(without_small_print).collect();

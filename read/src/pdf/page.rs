@@ -52,6 +52,7 @@ pub(super) struct Gap {
 
 #[derive(Default)]
 pub(super) struct Page {
+    pub(super) width: f64,
     pub(super) height: f64,
     pub(super) spans: Vec<Span>,
     pub(super) ruling: Ruling,
@@ -392,12 +393,14 @@ impl Canvas {
                 (span.text, span.gaps) = (text, Vec::new());
             }
         }
+        let (width, height) = if turns % 2 == 0 {
+            self.size
+        } else {
+            (self.size.1, self.size.0)
+        };
         Page {
-            height: if turns % 2 == 0 {
-                self.size.1
-            } else {
-                self.size.0
-            },
+            width,
+            height,
             spans,
             ruling,
             pictured: self.image_area / (self.size.0 * self.size.1),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::page::{Page, Row, Span};
+use super::tables::Table;
 use super::words::Vocabulary;
 use super::{columns, tables};
 use crate::prose::is_unspaced;
@@ -20,7 +21,9 @@ pub(super) struct Line {
     indent: f64,
     room: f64,
     /// Whether it is a row of a table, or of labels.
-    is_tabular: bool,
+    pub(super) is_tabular: bool,
+    /// The table that it stands for.
+    pub(super) table: Option<Table>,
 }
 
 /// Never empty.
@@ -29,14 +32,30 @@ pub(super) struct Paragraph {
 }
 
 pub(super) fn of(pages: &[Page], vocabulary: &Vocabulary) -> Vec<Paragraph> {
-    let blocks = pages.iter().enumerate().flat_map(|(number, page)| {
-        columns::blocks(page)
-            .into_iter()
-            .map(move |rows| (number, rows))
-    });
-    let mut all = Vec::new();
-    for (block, (page, rows)) in blocks.enumerate() {
-        all.extend(lines(&rows, &pages[page], (page, block), vocabulary));
+    let (mut all, mut block) = (Vec::new(), 0);
+    for (number, page) in pages.iter().enumerate() {
+        let mut spans = page.spans.clone();
+        let ruled = tables::ruled::take(&mut spans, page, vocabulary);
+        let mut on_page = Vec::new();
+        for rows in columns::blocks(page, spans) {
+            on_page.extend(lines(&rows, page, (number, block), vocabulary));
+            block += 1;
+        }
+        for (top, table) in ruled {
+            // It is read after the last line that stands over it.
+            let is_over = |line: &Line| {
+                line.span.baseline < top.baseline
+                    && line.span.left < top.right + 3.0 * top.size
+                    && top.left < line.span.right + 20.0 * top.size
+            };
+            let above = on_page.iter().rposition(is_over);
+            let block = above.map_or(block, |above| on_page[above].block);
+            on_page.insert(
+                above.map_or(0, |above| above + 1),
+                Line::of_table(table, top, (number, block)),
+            );
+        }
+        all.append(&mut on_page);
     }
     let leadings = leadings(&all);
     let mut pieces: Vec<Paragraph> = Vec::new();
@@ -60,8 +79,16 @@ fn lines(
     vocabulary: &Vocabulary,
 ) -> Vec<Line> {
     let spans: Vec<Span> = rows.iter().map(Row::joined).collect();
+    let mut tables = tables::aligned::find(rows, page, vocabulary)
+        .into_iter()
+        .peekable();
     let (mut lines, mut index) = (Vec::new(), 0);
     while let Some(span) = spans.get(index) {
+        if let Some((taken, table)) = tables.next_if(|(taken, _)| taken.start == index) {
+            lines.push(Line::of_table(table, span.clone(), (number, block)));
+            index = taken.end;
+            continue;
+        }
         let around = spans[index.saturating_sub(4)..]
             .iter()
             .take(9)
@@ -69,41 +96,19 @@ fn lines(
         let (left, right) = around.fold((span.left, span.right), |(left, right), other| {
             (left.min(other.left), right.max(other.right))
         });
-        let line = |text, is_tabular| Line {
-            span: Span {
-                text,
-                ..span.clone()
-            },
+        let is_apart = |pair: &[Span]| {
+            pair[1].left - pair[0].right > 3.0 * span.size && pair[0].width() > 2.0 * span.size
+        };
+        lines.push(Line {
+            span: span.clone(),
             page: number,
             block,
             indent: (span.left - left) / span.size,
             room: (right - span.right) / span.size,
-            is_tabular,
-        };
-        let row = &rows[index];
-        let is_mid_table = rows[..index].last().is_some_and(|above| {
-            above.spans.len() >= row.spans.len().max(2) && above.drop_to(row) < 2.0
+            is_tabular: rows[index].spans.windows(2).any(is_apart),
+            table: None,
         });
-        if !is_mid_table
-            && let Some((count, sentences)) = tables::starting(&rows[index..], page, vocabulary)
-        {
-            lines.extend(
-                sentences
-                    .into_iter()
-                    .filter(|text| !text.is_empty())
-                    .map(|text| line(text, true)),
-            );
-            index += count;
-        } else {
-            let is_apart = |pair: &[Span]| {
-                pair[1].left - pair[0].right > 3.0 * span.size && pair[0].width() > 2.0 * span.size
-            };
-            lines.push(line(
-                span.text.clone(),
-                rows[index].spans.windows(2).any(is_apart),
-            ));
-            index += 1;
-        }
+        index += 1;
     }
     lines
 }
@@ -137,7 +142,23 @@ fn leadings(lines: &[Line]) -> HashMap<i64, f64> {
 }
 
 impl Line {
-    fn size_class(&self) -> i64 {
+    fn of_table(table: Table, top: Span, (page, block): (usize, usize)) -> Self {
+        let span = Span {
+            text: String::new(),
+            ..top
+        };
+        Self {
+            span,
+            page,
+            block,
+            indent: 0.0,
+            room: 0.0,
+            is_tabular: true,
+            table: Some(table),
+        }
+    }
+
+    pub(super) fn size_class(&self) -> i64 {
         (self.span.size * 2.0).round() as i64
     }
 
@@ -145,7 +166,7 @@ impl Line {
         self.span.width() > 10.0 * self.span.size
     }
 
-    fn ends_sentence(&self) -> bool {
+    pub(super) fn ends_sentence(&self) -> bool {
         pattern!(r#"[.!?:。！？：]["'”’)\]」』）⁰¹²³⁴-⁹ ]*$"#).is_match(&self.span.text)
     }
 
@@ -153,15 +174,15 @@ impl Line {
         self.span.text.starts_with(char::is_lowercase) && !self.is_numbered()
     }
 
-    fn is_numbered(&self) -> bool {
+    pub(super) fn is_numbered(&self) -> bool {
         pattern!(r"^(?:\(?(?:[0-9]{1,3}|[a-zA-Z]|[ivx]+)[.)] |\[[0-9]+\] |[-–*] |[⁰¹²³⁴-⁹]+)")
             .is_match(&self.span.text)
     }
 
-    fn is_bulleted(&self) -> bool {
+    pub(super) fn is_bulleted(&self) -> bool {
         self.span
             .text
-            .starts_with(['•', '●', '○', '◦', '▪', '■', '□', '‣', '➢', '※'])
+            .starts_with(['•', '·', '●', '○', '◦', '▪', '■', '□', '‣', '➢', '※'])
     }
 
     /// Whether its sentence runs into `next`, though a name or some code gives one a smaller size.
@@ -188,11 +209,11 @@ impl Line {
 }
 
 impl Paragraph {
-    fn first(&self) -> &Line {
+    pub(super) fn first(&self) -> &Line {
         &self.lines[0]
     }
 
-    fn last(&self) -> &Line {
+    pub(super) fn last(&self) -> &Line {
         &self.lines[self.lines.len() - 1]
     }
 
@@ -223,7 +244,9 @@ impl Paragraph {
         let is_next_item = self.first().is_numbered()
             && next.is_numbered()
             && (next.span.left - self.first().span.left).abs() < INDENT * em;
-        if is_next_item {
+        let is_titled = is_first && spare > 3.0 && last.span.italic && !next.span.italic;
+        let is_unit = self.is_bold() && spare > 0.5 && next.span.text.starts_with('(');
+        if is_next_item || is_titled || is_unit {
             false
         } else if last.ends_sentence() {
             let hangs = is_first

@@ -1,0 +1,175 @@
+//! Tells headings from paragraphs by their type, and gives each a level.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::page::Page;
+use super::paragraphs::{Paragraph, is_caption};
+use crate::prose::weight;
+
+const MOST_LINES: usize = 3;
+const MOST_LETTERS: usize = 160;
+const DEEPEST: usize = 6;
+
+/// The parts into which reports and laws are divided, whatever type they are set in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Division {
+    Note,
+    Item,
+    Part,
+}
+
+/// How much a heading stands out. The earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Prominence {
+    division: Option<Division>,
+    /// In points, and no less than the body's.
+    size: i64,
+    /// How many numbers it has, as 2 for "4.1".
+    depth: Option<Reverse<usize>>,
+    is_bold: bool,
+    is_centred: bool,
+    is_capitals: bool,
+    is_upright: bool,
+}
+
+pub(super) struct Outline<'a> {
+    pages: &'a [Page],
+    body_size: f64,
+    is_body_bold: bool,
+    /// The headings whose sections have not ended, from the outermost.
+    open: Vec<Prominence>,
+    follows_heading: bool,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(pages: &'a [Page], paragraphs: &[Paragraph]) -> Self {
+        let mut amounts = BTreeMap::<_, usize>::new();
+        for line in paragraphs.iter().flat_map(|paragraph| &paragraph.lines) {
+            *amounts
+                .entry((line.size_class(), line.span.bold))
+                .or_default() += line.span.text.len();
+        }
+        let commonest = amounts.into_iter().max_by_key(|&(_, amount)| amount);
+        let (size_class, is_body_bold) = commonest.map_or((0, false), |(style, _)| style);
+        // Where there are only tables and their titles, the commonest type is not a body's.
+        let has_prose = paragraphs
+            .iter()
+            .any(|paragraph| paragraph.last().ends_sentence() && paragraph.first().span.bold);
+        Self {
+            pages,
+            body_size: size_class as f64 / 2.0,
+            is_body_bold: is_body_bold && has_prose,
+            open: Vec::new(),
+            follows_heading: false,
+        }
+    }
+
+    /// The level of the next paragraph, if it is a heading.
+    pub(super) fn level(&mut self, paragraph: &Paragraph, text: &str) -> Option<u8> {
+        let prominence = self.prominence(paragraph, text);
+        let follows_heading = std::mem::replace(&mut self.follows_heading, prominence.is_some());
+        let prominence = prominence?;
+        // A heading straight under one of its kind does not end that one's section.
+        if !(follows_heading
+            && self.open.last() == Some(&prominence)
+            && prominence.division.is_none()
+            && prominence.depth.is_none())
+        {
+            while self.open.pop_if(|open| *open <= prominence).is_some() {}
+        }
+        self.open.truncate(DEEPEST - 1);
+        self.open.push(prominence);
+        u8::try_from(self.open.len()).ok()
+    }
+
+    pub(super) fn pass_table(&mut self) {
+        self.follows_heading = false;
+    }
+
+    fn prominence(&self, paragraph: &Paragraph, text: &str) -> Option<Prominence> {
+        let (first, lines) = (paragraph.first(), &paragraph.lines);
+        let (span, letters) = (&first.span, weight(text));
+        if lines.len() > MOST_LINES
+            || letters > MOST_LETTERS
+            || first.is_bulleted()
+            || text.chars().filter(|c| c.is_alphabetic()).count() < 2
+            || span.size < 0.78 * self.body_size
+        {
+            return None;
+        }
+        let division = division(text);
+        let number = pattern!(r"^[0-9]{1,2}(?:\.[0-9]{1,2})*\.? +\p{L}").find(text);
+        let depth = number.map(|number| {
+            Reverse(
+                number
+                    .as_str()
+                    .split('.')
+                    .filter(|part| part.starts_with(char::is_numeric))
+                    .count(),
+            )
+        });
+        let is_bold = !self.is_body_bold && lines.iter().all(|line| line.span.bold);
+        let is_italic = lines.iter().all(|line| line.span.italic);
+        let is_capitals =
+            letters > 4 && text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
+        let is_large = span.size > 1.12 * self.body_size;
+        let is_short = lines.len() == 1 && letters < 80;
+        let stands_out = is_large
+            || is_bold
+            || is_short
+                && span.size > 0.94 * self.body_size
+                && (is_italic || is_capitals || self.is_underlined(paragraph));
+        let is_sentence = text.ends_with([',', ';'])
+            || text.ends_with(['.', '。']) && (letters > 50 || !is_bold && !is_large);
+        let is_aside =
+            pattern!(r"(?i)^[(\[*/]|\(continued\)|^.{0,20}\bin (?:thousands|millions|billions)\b")
+                .is_match(text)
+                || text.starts_with(char::is_lowercase) && !is_large && !is_bold
+                || is_caption(text);
+        let is_heading = match division {
+            Some(_) => stands_out || is_short && !is_sentence && !first.is_tabular,
+            None => stands_out && !is_sentence && (!first.is_tabular || depth.is_some()),
+        };
+        (is_heading && !is_aside).then(|| Prominence {
+            division,
+            size: if division.is_some() {
+                0
+            } else {
+                span.size.max(self.body_size).round() as i64
+            },
+            depth,
+            is_bold: is_bold || division.is_some(),
+            is_centred: division.is_none() && self.is_centred(paragraph),
+            is_capitals: is_capitals && division.is_none() && depth.is_none(),
+            is_upright: !is_italic || division.is_some(),
+        })
+    }
+
+    fn is_underlined(&self, paragraph: &Paragraph) -> bool {
+        let (span, page) = (&paragraph.first().span, &self.pages[paragraph.first().page]);
+        let rules = page
+            .ruling
+            .level
+            .between(span.baseline, span.baseline + 0.3 * span.size);
+        rules
+            .iter()
+            .any(|rule| (rule.start - span.left).abs() + (rule.end - span.right).abs() < span.size)
+    }
+
+    fn is_centred(&self, paragraph: &Paragraph) -> bool {
+        let width = self.pages[paragraph.first().page].width;
+        let mut spans = paragraph.lines.iter().map(|line| &line.span);
+        spans.all(|span| (span.middle() - width / 2.0).abs() < 1.5 * span.size)
+            && paragraph.last().span.left > 0.18 * width
+    }
+}
+
+fn division(text: &str) -> Option<Division> {
+    let found = pattern!(r"^(?i:(part|chapter)|(item|article)|note) +(?:[0-9]{1,2}(?:\.[0-9]+)?[A-C]?|[IVX]+)(?:$|[.:]? *[-–—]|[.:](?: |$|\p{Lu})| +\p{Lu})").captures(text)?;
+    Some(match (found.get(1), found.get(2)) {
+        (Some(_), _) => Division::Part,
+        (_, Some(_)) => Division::Item,
+        _ => Division::Note,
+    })
+}

@@ -1,0 +1,331 @@
+//! Finds the tables that have rules around their cells.
+
+use std::ops::Range;
+
+use super::cells::{Content, Line, content};
+use super::{Entry, Table, add_word};
+use crate::pdf::page::{Page, Span, rows};
+use crate::pdf::rules::{Rule, Rules, TOUCH};
+use crate::pdf::words::Vocabulary;
+use crate::table::MOST_COLUMNS;
+
+/// A page with more rules than this in one direction is a drawing.
+const MOST_RULES: usize = 1_500;
+const MOST_TABLES: usize = 40;
+const MOST_HEADER_ROWS: usize = 4;
+/// A box with more lines than this is a frame around prose.
+const MOST_CELL_LINES: usize = 45;
+
+/// Takes the text of such tables out of `spans`. Each comes with a span at its top, of its width.
+pub(in crate::pdf) fn take(
+    spans: &mut Vec<Span>,
+    page: &Page,
+    vocabulary: &Vocabulary,
+) -> Vec<(Span, Table)> {
+    let mut tables = Vec::new();
+    for lattice in lattices(page).into_iter().take(MOST_TABLES) {
+        let inside = Vec::from_iter(spans.iter().filter(|span| lattice.place(span).is_some()));
+        if let Some(first) = inside.first()
+            && let Some(table) = lattice.table(&inside, page, vocabulary)
+        {
+            let (left, right) = (lattice.xs[0], lattice.xs[lattice.xs.len() - 1]);
+            tables.push((
+                Span {
+                    left,
+                    right,
+                    ..(*first).clone()
+                },
+                table,
+            ));
+            spans.retain(|span| lattice.place(span).is_none());
+        }
+    }
+    tables
+}
+
+/// Where the rules of one table stand. Each list has two or more.
+struct Lattice {
+    xs: Vec<f64>,
+    ys: Vec<f64>,
+}
+
+/// One for each set of rules that cross one another.
+fn lattices(page: &Page) -> Vec<Lattice> {
+    let (level, upright) = (page.ruling.level.all(), page.ruling.upright.all());
+    if level.len().max(upright.len()) > MOST_RULES {
+        return Vec::new();
+    }
+    let meets =
+        |rule: &Rule, other: &Rule| (rule.start - TOUCH..=rule.end + TOUCH).contains(&other.at);
+    let (mut loose, mut lattices) = ([level.to_vec(), upright.to_vec()], Vec::new());
+    while let Some(seed) = loose[1].pop() {
+        let (mut found, mut waiting) = ([Vec::new(), Vec::new()], vec![(1, seed)]);
+        while let Some((way, rule)) = waiting.pop() {
+            let crossing =
+                loose[1 - way].extract_if(.., |other| meets(&rule, other) && meets(other, &rule));
+            waiting.extend(crossing.map(|other| (1 - way, other)));
+            found[way].push(rule);
+        }
+        let (ys, xs) = (edges(&found[0], &found[1]), edges(&found[1], &found[0]));
+        if found[0].len() > 1 && (3..MOST_COLUMNS).contains(&xs.len()) && ys.len() > 1 {
+            lattices.push(Lattice { xs, ys });
+        }
+    }
+    lattices.sort_by(|a, b| {
+        a.ys[0]
+            .total_cmp(&b.ys[0])
+            .then(a.xs[0].total_cmp(&b.xs[0]))
+    });
+    lattices
+}
+
+/// Where `rules` stand, and where those across them end, since a table may have no frame.
+fn edges(rules: &[Rule], across: &[Rule]) -> Vec<f64> {
+    let mut edges = Vec::from_iter(rules.iter().map(|rule| rule.at));
+    edges.extend(across.iter().map(|rule| rule.start).reduce(f64::min));
+    edges.extend(across.iter().map(|rule| rule.end).reduce(f64::max));
+    edges.sort_by(f64::total_cmp);
+    edges.dedup_by(|next, edge| *next - *edge < 2.0 * TOUCH);
+    edges
+}
+
+fn is_walled(rules: &Rules, edge: f64, beside: &[f64]) -> bool {
+    let near = rules.between(edge - TOUCH, edge + 2.0 * TOUCH);
+    near.iter()
+        .any(|rule| rule.passes(beside[0].midpoint(beside[1])))
+}
+
+/// A cell, which may cover several rows and columns.
+#[derive(Default)]
+struct Cell {
+    rows: Range<usize>,
+    columns: Range<usize>,
+    spans: Vec<Span>,
+    text: String,
+    is_bold: bool,
+}
+
+impl Lattice {
+    /// The row and column in which a span starts.
+    fn place(&self, span: &Span) -> Option<(usize, usize)> {
+        let slot = |edges: &[f64], at: f64| {
+            edges
+                .partition_point(|&edge| edge < at)
+                .checked_sub(1)
+                .filter(|slot| slot + 1 < edges.len())
+        };
+        let x = span.middle().min(span.left + span.size);
+        Some((
+            slot(&self.ys, span.baseline - 0.3 * span.size)?,
+            slot(&self.xs, x)?,
+        ))
+    }
+
+    /// The cells, and for each row the cell in each column.
+    fn cells(&self, page: &Page) -> (Vec<Cell>, Vec<Vec<usize>>) {
+        let (mut cells, mut slots) = (Vec::<Cell>::new(), Vec::<Vec<usize>>::new());
+        for (row, ys) in self.ys.windows(2).enumerate() {
+            let (mut line, count) = (Vec::new(), self.xs.len() - 1);
+            while line.len() < count {
+                let start = line.len();
+                let wall = (start + 1..count)
+                    .find(|&next| is_walled(&page.ruling.upright, self.xs[next], ys));
+                let columns = start..wall.unwrap_or(count);
+                let is_open = !is_walled(&page.ruling.level, ys[0], &self.xs[start..]);
+                let above = slots.last().map(|above| above[start]);
+                let cell = above
+                    .filter(|&above| is_open && cells[above].columns == columns)
+                    .unwrap_or(cells.len());
+                line.resize(columns.end, cell);
+                match cells.get_mut(cell) {
+                    Some(cell) => cell.rows.end = row + 1,
+                    None => cells.push(Cell {
+                        rows: row..row + 1,
+                        columns,
+                        ..Cell::default()
+                    }),
+                }
+            }
+            slots.push(line);
+        }
+        (cells, slots)
+    }
+
+    fn table(&self, spans: &[&Span], page: &Page, vocabulary: &Vocabulary) -> Option<Table> {
+        let (mut cells, slots) = self.cells(page);
+        for &span in spans {
+            let (row, column) = self.place(span)?;
+            cells[slots[row][column]].spans.push(span.clone());
+        }
+        let (mut lines, mut crowded) = (0, 0);
+        for cell in cells.iter_mut().filter(|cell| !cell.spans.is_empty()) {
+            cell.is_bold = cell.spans.iter().all(|span| span.bold);
+            let (count, figures) = cell.read(vocabulary)?;
+            lines += count;
+            crowded += if figures > 1 { count } else { 0 };
+        }
+        // A cell of many figures shows that the rules are around groups of cells.
+        let filled = cells.iter().filter(|cell| !cell.text.is_empty()).count();
+        let is_tall = slots.len() < 4 && lines > 5 * filled;
+        if 5 * crowded > lines || 4 * filled < cells.len() || filled < 3 || is_tall {
+            return None;
+        }
+        let is_used = |column: &usize| {
+            cells
+                .iter()
+                .any(|cell| cell.columns.start == *column && !cell.text.is_empty())
+        };
+        let used = Vec::from_iter((0..self.xs.len() - 1).filter(is_used));
+        let in_row = |(row, slots): (usize, &Vec<usize>)| {
+            let line = Vec::from_iter(used.iter().map(|&column| &cells[slots[column]]));
+            line.iter()
+                .any(|cell| cell.rows.start == row && !cell.text.is_empty())
+                .then_some(line)
+        };
+        let grid = Vec::from_iter(slots.iter().enumerate().filter_map(in_row));
+        if used.len() < 2 || grid.len() < 2 && used.len() < 3 {
+            return None;
+        }
+        let titles = grid.iter().take_while(|row| banner(row).is_some()).count();
+        let is_shaded = |row: &[&Cell]| {
+            let (top, bottom) = (self.ys[row[1].rows.start], self.ys[row[1].rows.end]);
+            let beside = &self.xs[row[1].columns.start..];
+            [top, bottom]
+                .iter()
+                .all(|&edge| is_walled(&page.ruling.shading, edge, beside))
+        };
+        let body = titles + header_rows(&grid[titles..], is_shaded);
+        let columns = used
+            .iter()
+            .map(|&column| self.xs[column]..self.xs[column + 1])
+            .collect();
+        let entries = entries(grid[..titles].iter().chain(&grid[body..]), titles);
+        Some(Table {
+            tiers: tiers(&grid[titles..body]),
+            columns,
+            entries,
+        })
+    }
+}
+
+impl Cell {
+    /// Sets its text. Gives how many lines and how many figures it has.
+    fn read(&mut self, vocabulary: &Vocabulary) -> Option<(usize, usize)> {
+        let rows = rows(std::mem::take(&mut self.spans));
+        let mut figures = 0;
+        for row in &rows {
+            let mut text = String::new();
+            for part in Line::new(row).cells {
+                figures +=
+                    usize::from(part.content == Content::Amount && !part.span.text.ends_with('.'));
+                add_word(&mut text, &part.span.text);
+            }
+            vocabulary.join(&mut self.text, &text);
+        }
+        (rows.len() <= MOST_CELL_LINES).then_some((rows.len(), figures))
+    }
+
+    fn is_amount(&self) -> bool {
+        content(&self.text) == Content::Amount
+    }
+}
+
+/// The text of a row that is one cell from side to side.
+fn banner<'a>(row: &[&'a Cell]) -> Option<&'a str> {
+    row.iter()
+        .all(|cell| std::ptr::eq(*cell, row[0]))
+        .then_some(&row[0].text)
+}
+
+/// How many rows at the top are headers: none, unless something sets them apart from the rest.
+fn header_rows(grid: &[Vec<&Cell>], is_shaded: impl Fn(&[&Cell]) -> bool) -> usize {
+    let is_bold = |row: &[&Cell]| row.iter().all(|cell| cell.is_bold || cell.text.is_empty());
+    let has_amounts = |row: &[&Cell]| row[1..].iter().any(|cell| cell.is_amount());
+    let is_subdivided = |pair: &&[Vec<&Cell>]| {
+        let parts = |(above, below): (&&Cell, &&Cell)| {
+            above.columns.len() > below.columns.len() && !above.text.is_empty()
+        };
+        let is_merged = pair[0].iter().zip(&pair[1]).any(parts);
+        let is_joined = std::ptr::eq(pair[0][0], pair[1][0]);
+        banner(&pair[1]).is_none()
+            && (is_merged && is_joined
+                || !has_amounts(&pair[1]) && (is_merged || is_bold(&pair[0]) && is_bold(&pair[1])))
+    };
+    let count = 1 + grid
+        .windows(2)
+        .take(MOST_HEADER_ROWS)
+        .take_while(is_subdivided)
+        .count();
+    let body = Vec::from_iter(grid.iter().skip(count).filter(|row| banner(row).is_none()));
+    let (Some(first), Some(last)) = (body.first(), grid.get(count - 1)) else {
+        return 0;
+    };
+    let tops_figures = (1..last.len()).any(|column| {
+        let filled = body
+            .iter()
+            .map(|row| &row[column].text)
+            .filter(|text| !text.is_empty());
+        let kinds = Vec::from_iter(filled.map(|text| content(text)));
+        let (own, name) = (content(&last[column].text), &last[column].text);
+        let unlike = kinds
+            .iter()
+            .filter(|&&kind| kind != own && kind != Content::Words)
+            .count();
+        !name.is_empty() && own != Content::Nil && 4 * unlike > 3 * kinds.len()
+    });
+    let is_painted = is_shaded(&grid[0])
+        && body.iter().skip(1).take(2).all(|row| !is_shaded(row))
+        && body.len() > 1;
+    let has_empty_corner = grid[0][0].text.is_empty()
+        && last[1..].iter().all(|cell| !cell.text.is_empty())
+        && body.iter().all(|row| !row[0].text.is_empty());
+    let is_marked = is_bold(&grid[0]) && !is_bold(first);
+    let is_header = match has_amounts(&grid[0]) {
+        true => {
+            is_marked
+                && (is_painted
+                    || has_empty_corner
+                    || 2 * grid[0].iter().filter(|cell| cell.is_amount()).count() < last.len())
+        }
+        false => is_marked || is_painted || tops_figures || has_empty_corner,
+    };
+    if is_header { count } else { 0 }
+}
+
+fn tiers(header: &[Vec<&Cell>]) -> Vec<Vec<String>> {
+    let tier = |(index, row): (usize, &Vec<&Cell>)| {
+        let is_new =
+            |column: usize| index == 0 || !std::ptr::eq(header[index - 1][column], row[column]);
+        let text = |column| {
+            if is_new(column) {
+                row[column].text.clone()
+            } else {
+                String::new()
+            }
+        };
+        (0..row.len()).map(text).collect()
+    };
+    header.iter().enumerate().map(tier).collect()
+}
+
+/// A merged cell is said in each of its rows, and in each of its columns unless it is the label.
+fn entries<'a>(rows: impl Iterator<Item = &'a Vec<&'a Cell>>, titles: usize) -> Vec<Entry> {
+    let mut group = None;
+    let entry = |(index, row): (usize, &Vec<&Cell>)| {
+        let is_alone = row[0].is_bold && row[1..].iter().all(|cell| cell.text.is_empty());
+        if let Some(label) = banner(row).or(is_alone.then_some(&row[0].text)) {
+            group = (index >= titles).then(|| label.trim_end_matches(':').to_owned());
+            return Entry::Label(label.to_owned());
+        }
+        let text = |(column, cell): (usize, &&Cell)| match column > 0 && std::ptr::eq(*cell, row[0])
+        {
+            true => String::new(),
+            false => cell.text.clone(),
+        };
+        Entry::Record {
+            group: group.clone(),
+            cells: row.iter().enumerate().map(text).collect(),
+        }
+    };
+    rows.enumerate().map(entry).collect()
+}
