@@ -18,11 +18,17 @@ impl Reader {
     pub fn cited_text(&self, path: &Path) -> Result<String, ReadError> {
         path.metadata().map_err(ReadError::from_io)?;
         let format = match Format::of_file(path) {
-            Ok(Format::Csv | Format::JsonLines) | Err(_) => {
+            Ok(
+                format @ (Format::Markdown
+                | Format::Text
+                | Format::Html
+                | Format::Docx
+                | Format::Pdf),
+            ) => format,
+            _ => {
                 let cause = "a report is read from .md, .txt, .html, .docx or .pdf";
                 return Err(ReadError::Unsupported(cause.to_owned()));
             }
-            Ok(format) => format,
         };
         let input = Input {
             bytes: self.contents(path)?,

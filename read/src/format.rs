@@ -9,30 +9,48 @@ use super::ReadError;
 pub enum Format {
     Csv,
     Docx,
+    Email,
+    Epub,
     Html,
     JsonLines,
     Markdown,
+    OpenDocument,
     Pdf,
+    Pptx,
+    Rst,
     Text,
+    Xlsx,
 }
 
-const EXTENSIONS: [(&str, Format); 13] = [
+const EXTENSIONS: [(&str, Format); 21] = [
     ("csv", Format::Csv),
     ("docx", Format::Docx),
+    ("eml", Format::Email),
+    ("epub", Format::Epub),
     ("htm", Format::Html),
     ("html", Format::Html),
     ("jsonl", Format::JsonLines),
     ("markdown", Format::Markdown),
     ("md", Format::Markdown),
     ("ndjson", Format::JsonLines),
+    ("ods", Format::OpenDocument),
+    ("odt", Format::OpenDocument),
     ("pdf", Format::Pdf),
+    ("pptx", Format::Pptx),
+    ("rst", Format::Rst),
     ("text", Format::Text),
     ("tsv", Format::Csv),
     ("txt", Format::Text),
     ("xhtml", Format::Html),
+    ("xlsm", Format::Xlsx),
+    ("xlsx", Format::Xlsx),
 ];
 
 const DOCX_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+const PPTX_TYPE: &str = "application/vnd.openxmlformats-officedocument.presentationml.presentation";
+const XLSX_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+const ODS_TYPE: &str = "application/vnd.oasis.opendocument.spreadsheet";
+const ODT_TYPE: &str = "application/vnd.oasis.opendocument.text";
 
 impl Format {
     /// By its extension.
@@ -68,7 +86,15 @@ impl Format {
             ("text/csv" | "application/csv" | "text/tab-separated-values", _) => Ok(Self::Csv),
             ("application/pdf", _) => Ok(Self::Pdf),
             (DOCX_TYPE, _) => Ok(Self::Docx),
-            ("text/plain", Some(format @ (Self::Markdown | Self::Csv))) => Ok(format),
+            (PPTX_TYPE, _) => Ok(Self::Pptx),
+            (XLSX_TYPE, _) => Ok(Self::Xlsx),
+            (ODS_TYPE | ODT_TYPE, _) => Ok(Self::OpenDocument),
+            ("application/epub+zip", _) => Ok(Self::Epub),
+            ("message/rfc822", _) => Ok(Self::Email),
+            ("text/x-rst" | "text/prs.fallenstein.rst", _) => Ok(Self::Rst),
+            // Servers give this type to whatever Excel opens.
+            ("application/vnd.ms-excel", Some(format @ (Self::Csv | Self::Xlsx))) => Ok(format),
+            ("text/plain", Some(format @ (Self::Markdown | Self::Csv | Self::Rst))) => Ok(format),
             ("text/plain", _) => Ok(Self::Text),
             ("", _) if is_markup => Ok(Self::Html),
             (other, Some(format)) if other.is_empty() || other.ends_with("/octet-stream") => {

@@ -147,7 +147,7 @@ impl Writer {
                 self.end_block();
                 self.lists.push(start.map(|_| 0));
             }
-            Event::End(TagEnd::List(_)) => drop(self.lists.pop()),
+            Event::End(TagEnd::List(_)) => _ = self.lists.pop(),
             Event::Start(Tag::Item) => self.start_item(source),
             Event::End(TagEnd::Heading(level)) => self.end_as(Kind::Heading(level as u8)),
             Event::End(TagEnd::Item) => {

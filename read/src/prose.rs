@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use admiralty_core::Document;
 use regex::Regex;
 
 use super::pattern;
@@ -91,6 +92,24 @@ impl Prose {
         self.0.extend(Block::new(kind, text, 0));
     }
 
+    /// As [`push`](Self::push). With a number, which is empty for a bullet, it is an item of a list.
+    pub(super) fn push_item(&mut self, kind: Kind, text: &str, number: Option<&str>) {
+        if let Some(mut block) = Block::new(kind, text, 0) {
+            if let Some(number) = number {
+                block.make_item(number);
+            }
+            self.0.push(block);
+        }
+    }
+
+    /// A document with no URL yet, titled by its first heading.
+    pub(super) fn into_titled(self) -> Document {
+        let title = self.first_heading();
+        let mut document = self.into_document("");
+        document.title = title;
+        document
+    }
+
     /// Adds a table's rows.
     pub(super) fn push_table(&mut self, caption: Option<String>, rows: &[Vec<Cell>], room: &Room) {
         let blocks = table::blocks(caption, rows, room).into_iter();
@@ -163,7 +182,7 @@ fn is_chinese_or_japanese(c: char) -> bool {
 }
 
 /// Soft hyphens, zero-width spaces and the tag characters, in which text can be hidden.
-fn is_invisible(c: char) -> bool {
+pub(super) fn is_invisible(c: char) -> bool {
     matches!(
         c,
         '\u{AD}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}'

@@ -1,25 +1,33 @@
 //! Turns files and fetched bodies into documents.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use admiralty_core::{Caveat, Document, Limits, LineError, decode_text, json_lines};
+use admiralty_core::{Caveat, Document, Limits, LineError, json_lines};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use crate::fields::Fields;
 use crate::markdown::LineBreaks;
 use crate::room::Room;
-use crate::{Format, ReadError, cover, delimited, docx, front_matter, html, markdown, pdf};
+use crate::{
+    Format, ReadError, cover, delimited, docx, email, epub, front_matter, html, markdown, odf, pdf,
+    plain, pptx, rst, xlsx,
+};
 
 /// Parsers recurse as deep as their input nests, and an overflow cannot be caught. Only the part
 /// that is used takes memory.
 const PARSER_STACK_BYTES: usize = 256 << 20;
 
-/// Reads HTML, PDF, DOCX, Markdown, text, CSV and JSON Lines.
+/// How much text shows its encoding, from the first byte that is not ASCII.
+const SAMPLE_BYTES: usize = 1 << 16;
+
+/// Reads HTML, PDF, Office and OpenDocument files, EPUB, email, Markdown, reStructuredText, text,
+/// CSV and JSON Lines.
 ///
 /// Each file is parsed on a thread named `reader`, so that a parser's panic or hang costs only
 /// that file. The panic still reaches the process's hook, which can tell it by that name.
@@ -228,7 +236,11 @@ impl Reader {
             tier_given: file.tier_given,
         };
         let format = file.format;
-        self.isolated(move || input.parse(format))
+        let mut reading = self.isolated(move || input.parse(format))?;
+        if format == Format::Text && reading.document.title.is_none() {
+            reading.document.title = file.path.file_name().map(|it| it.to_string_lossy().into());
+        }
+        Ok(reading)
     }
 
     /// A thread cannot be stopped, so one that hangs is left behind.
@@ -279,7 +291,14 @@ impl Input {
             Format::Pdf => pdf::read(&self.bytes)?,
             Format::Docx => docx::read(&self.bytes, room)?,
             Format::Csv => delimited::read(&self.text()?, room)?.into_document(""),
-            Format::Text | Format::JsonLines => Document::new("", self.text()?),
+            Format::Xlsx => xlsx::read(&self.bytes, room)?,
+            Format::Pptx => pptx::read(&self.bytes, room)?,
+            Format::OpenDocument => odf::read(&self.bytes, room)?,
+            Format::Epub => epub::read(&self.bytes, room)?,
+            Format::Email => email::read(&self.bytes, room)?,
+            Format::Rst => rst::read(&self.text()?, room),
+            Format::Text => plain::prose(&self.text()?).into_titled(),
+            Format::JsonLines => Document::new("", self.text()?),
             Format::Markdown => {
                 let text = self.text()?;
                 let (mut fields, body) = front_matter::split(&text).map_err(ReadError::Invalid)?;
@@ -301,16 +320,24 @@ impl Input {
     }
 
     pub(crate) fn text(&self) -> Result<String, ReadError> {
-        let text = match self.encoding {
-            Some(encoding) => encoding.decode(&self.bytes).0.into_owned(),
-            None => io::read_to_string(decode_text(&*self.bytes)).map_err(ReadError::from_io)?,
-        };
+        let encoding = self.encoding.unwrap_or_else(|| guessed(&self.bytes));
+        let text = encoding.decode(&self.bytes).0.into_owned();
         if text.contains('\0') {
             let cause = "it holds NUL bytes, so it is not plain text; save it as UTF-8";
             return Err(ReadError::Invalid(cause.to_owned()));
         }
         Ok(with_line_feeds(text))
     }
+}
+
+fn guessed(bytes: &[u8]) -> &'static Encoding {
+    let sample = &bytes[..bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    // A Western domain settles close calls: one "£" might else be the "Ł" of Central Europe.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 
 fn charset(content_type: &str) -> Option<&'static Encoding> {

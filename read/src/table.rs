@@ -93,12 +93,6 @@ impl Head {
     }
 }
 
-/// The text of a row alone.
-pub(super) fn row(headers: &[impl AsRef<str>], cells: &[impl AsRef<str>]) -> String {
-    let row = Head::new(None, headers).row(None, cells);
-    row.map(|row| row.text).unwrap_or_default()
-}
-
 /// A header is said again in every row, so a longer one is cut.
 const LABEL_BYTES: usize = 200;
 /// A cell may claim to span any number of columns.

@@ -1,21 +1,25 @@
 //! The text of a Word document, as it reads with every tracked change accepted.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use roxmltree::Node;
+use roxmltree::{Node, NodeId};
 
+use super::lists::Lists;
 use super::styles::Styles;
-use super::{attribute, name, setting, switch};
-use crate::prose::{Kind, Prose, is_power};
+use super::{setting, switch};
+use crate::omml;
+use crate::prose::{Kind, Prose};
 use crate::room::Room;
+use crate::runs::Runs;
 use crate::table::{Cell, MOST_COLUMNS};
-
-/// Deleted text, copies for older programs, and the guides printed over East Asian words.
-const LEFT_OUT: [&str; 5] = ["del", "moveFrom", "Fallback", "rt", "pPr"];
+use crate::xml::{attribute, child, descendants, name, outermost};
 
 pub(super) struct Writer<'a> {
     styles: &'a Styles,
+    lists: Lists,
+    /// What the charts and diagrams of the main text say.
+    drawings: HashMap<NodeId, Prose>,
     room: &'a Room,
     prose: Prose,
     /// The kinds and ids of the notes that the text refers to.
@@ -23,9 +27,16 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(styles: &'a Styles, room: &'a Room) -> Self {
+    pub(super) fn new(
+        styles: &'a Styles,
+        lists: Lists,
+        drawings: HashMap<NodeId, Prose>,
+        room: &'a Room,
+    ) -> Self {
         Self {
             styles,
+            lists,
+            drawings,
             room,
             prose: Prose::default(),
             notes: HashSet::new(),
@@ -48,6 +59,7 @@ impl<'a> Writer<'a> {
 
     /// Writes the footnotes or endnotes that the text so far refers to.
     pub(super) fn notes(&mut self, root: Node) {
+        self.drawings.clear();
         for note in root.children() {
             let id = attribute(note, "id").unwrap_or_default();
             if self.notes.remove(&(name(note).to_owned(), id.to_owned())) {
@@ -57,38 +69,53 @@ impl<'a> Writer<'a> {
     }
 
     fn paragraph(&mut self, paragraph: Node) {
-        let (mut text, mut text_boxes, mut was_raised) = (String::new(), Vec::new(), false);
-        for run in outermost(paragraph, &["r"]) {
-            if self.styles.withdraws(run, paragraph) {
+        let (mut runs, mut text_boxes, mut drawn) = (Runs::default(), Vec::new(), Vec::new());
+        for run in outermost(paragraph, &["r", "oMath"]) {
+            if name(run) == "oMath" {
+                runs.formula(&omml::text(run, &|run| self.styles.withdraws(run)));
                 continue;
             }
-            let is_raised = setting(run, "rPr", "vertAlign") == Some("superscript");
+            if self.styles.withdraws(run) {
+                continue;
+            }
             for part in run.children() {
-                match name(part) {
-                    "t" => {
-                        let words = part.text().unwrap_or_default();
-                        if is_raised && !was_raised && (is_power(words) || words == "-") {
-                            text.push('^');
-                        }
-                        text.push_str(words);
+                let note = name(part)
+                    .strip_suffix("Reference")
+                    .zip(attribute(part, "id"));
+                if let Some(words) = self.styles.shown(run, part) {
+                    runs.push(&words, self.styles.is_raised(run));
+                } else if let Some((kind, id)) = note {
+                    self.notes.insert((kind.to_owned(), id.to_owned()));
+                } else if name(part) == "ruby" {
+                    for base in outermost(part, &["t"]) {
+                        runs.push(base.text().unwrap_or_default(), false);
                     }
-                    "tab" | "ptab" => text.push(' '),
-                    "br" | "cr" => text.push('\n'),
-                    "noBreakHyphen" => text.push('-'),
-                    "ruby" => text.extend(outermost(part, &["t"]).iter().filter_map(Node::text)),
-                    other => match (other.strip_suffix("Reference"), attribute(part, "id")) {
-                        (Some(kind), Some(id)) => {
-                            self.notes.insert((kind.to_owned(), id.to_owned()));
-                        }
-                        _ => text_boxes.extend(outermost(part, &["txbxContent"])),
-                    },
+                } else {
+                    text_boxes.extend(outermost(part, &["txbxContent"]));
+                    let frames = descendants(part, "drawing");
+                    drawn.extend(
+                        frames
+                            .filter_map(|frame| self.drawings.remove(&frame.id()))
+                            .flat_map(|it| it.0),
+                    );
                 }
             }
-            was_raised = is_raised;
         }
-        let level = self.styles.heading_level(paragraph);
-        self.prose
-            .push(level.map_or(Kind::Paragraph, Kind::Heading), &text);
+        let is_deleted =
+            child(paragraph, "pPr").is_some_and(|it| setting(it, "rPr", "del").is_some());
+        let list = self.styles.list(paragraph).filter(|_| !is_deleted);
+        let number = list.and_then(|(list, level)| self.lists.next(list, level));
+        let kind = self
+            .styles
+            .heading_level(paragraph)
+            .map_or(Kind::Paragraph, Kind::Heading);
+        let is_in_cell = paragraph.parent().is_some_and(|it| name(it) == "tc");
+        match number {
+            // A table's rows are often numbered by a list of empty items.
+            Some(number) if is_in_cell && runs.text().is_empty() => self.prose.push(kind, &number),
+            number => self.prose.push_item(kind, runs.text(), number.as_deref()),
+        }
+        self.prose.0.append(&mut drawn);
         text_boxes
             .into_iter()
             .for_each(|inside| self.blocks(inside));
@@ -129,7 +156,7 @@ impl<'a> Writer<'a> {
                         written.push(Cell {
                             text: self.text_of(cell),
                             stands_out: switch(row, "trPr", "tblHeader") == Some(true)
-                                || is_bold(cell),
+                                || self.is_bold(cell),
                             more_columns: columns - 1,
                             more_rows: 0,
                         });
@@ -147,25 +174,10 @@ impl<'a> Writer<'a> {
         self.blocks(cell);
         mem::replace(&mut self.prose, outside).line()
     }
-}
 
-fn is_bold(cell: Node) -> bool {
-    let runs = outermost(cell, &["r"]);
-    !runs.is_empty()
-        && runs
-            .iter()
-            .all(|&run| switch(run, "rPr", "b") == Some(true))
-}
-
-/// The elements with these names under `parent`, through any links, fields and controls.
-pub(super) fn outermost<'a, 'x>(parent: Node<'a, 'x>, names: &[&str]) -> Vec<Node<'a, 'x>> {
-    let mut found = Vec::new();
-    for node in parent.children() {
-        if names.contains(&name(node)) {
-            found.push(node);
-        } else if !LEFT_OUT.contains(&name(node)) {
-            found.extend(outermost(node, names));
-        }
+    fn is_bold(&self, cell: Node) -> bool {
+        let mut runs = outermost(cell, &["r"]);
+        runs.retain(|&run| child(run, "t").is_some());
+        !runs.is_empty() && runs.iter().all(|&run| self.styles.is_bold(run))
     }
-    found
 }

@@ -6,18 +6,22 @@ use std::sync::LazyLock;
 use regex::Regex;
 use roxmltree::Node;
 
-use super::body::outermost;
 use super::styles::Styles;
-use super::{Package, attribute, child, name, parse, setting};
+use super::{open, setting};
 use crate::cited::{escaped, link, raised, table};
+use crate::omml;
 use crate::prose::unwrapped;
+use crate::xml::{attribute, child, name, outermost, parse};
 use crate::{ReadError, pattern};
 
 static HYPERLINK: LazyLock<Regex> = LazyLock::new(|| pattern(r#"HYPERLINK\s+"?(https?:[^"\s]+)"#));
 
 pub(crate) fn cited(bytes: &[u8], limit: u64) -> Result<String, ReadError> {
-    let mut package = Package::open(bytes, limit)?;
-    let (main, styles) = (package.main_part()?, package.styles()?);
+    let mut package = open(bytes, limit)?;
+    let main = package.main_part("word/document.xml")?;
+    let styles = package
+        .parsed("word/styles.xml", Styles::of)?
+        .unwrap_or_default();
     let mut text = String::new();
     for path in [&main, "word/footnotes.xml", "word/endnotes.xml"] {
         let xml = match package.part(path)? {
@@ -29,7 +33,7 @@ pub(crate) fn cited(bytes: &[u8], limit: u64) -> Result<String, ReadError> {
         };
         let mut writer = Writer {
             styles: &styles,
-            targets: targets(&mut package, path)?,
+            targets: package.relations(path)?,
             items: HashMap::new(),
         };
         let xml = parse(&xml)?;
@@ -45,22 +49,6 @@ pub(crate) fn cited(bytes: &[u8], limit: u64) -> Result<String, ReadError> {
         }
     }
     Ok(text)
-}
-
-/// Where each relationship of a part leads.
-fn targets(package: &mut Package, part: &str) -> Result<HashMap<String, String>, ReadError> {
-    let (folder, file) = part.split_at(part.rfind('/').map_or(0, |at| at + 1));
-    let Some(xml) = package.part(&format!("{folder}_rels/{file}.rels"))? else {
-        return Ok(HashMap::new());
-    };
-    let xml = parse(&xml)?;
-    let pair = |node| {
-        Some((
-            attribute(node, "Id")?.into(),
-            attribute(node, "Target")?.into(),
-        ))
-    };
-    Ok(xml.descendants().filter_map(pair).collect())
 }
 
 struct Writer<'a> {
@@ -91,7 +79,7 @@ impl Writer<'_> {
     }
 
     fn paragraph(&mut self, node: Node) -> String {
-        let text = self.runs(node, node).replace("</sup><sup>", "");
+        let text = self.runs(node).replace("</sup><sup>", "");
         let list = child(node, "pPr").and_then(|it| setting(it, "numPr", "numId"));
         let start = match (self.styles.heading_level(node), list) {
             _ if text.trim().is_empty() => return String::new(),
@@ -106,34 +94,36 @@ impl Writer<'_> {
         format!("{start}{}\n\n", text.trim())
     }
 
-    fn runs(&self, parent: Node, paragraph: Node) -> String {
+    fn runs(&self, parent: Node) -> String {
         let mut text = String::new();
         // Where each open field's text starts, and its instruction.
         let mut fields: Vec<(usize, String)> = Vec::new();
-        for run in outermost(parent, &["r", "hyperlink", "fldSimple"]) {
+        for run in outermost(parent, &["r", "hyperlink", "fldSimple", "oMath"]) {
+            if name(run) == "oMath" {
+                text += &escaped(&omml::text(run, &|run| self.styles.withdraws(run)));
+                continue;
+            }
             if name(run) != "r" {
-                let label = self.runs(run, paragraph);
+                let label = self.runs(run);
                 text += &match attribute(run, "id").and_then(|id| self.targets.get(id)) {
                     Some(url) => link(&label, url),
                     None => field(label, attribute(run, "instr").unwrap_or_default()),
                 };
                 continue;
             }
-            if self.styles.withdraws(run, paragraph) {
+            if self.styles.withdraws(run) {
                 continue;
             }
-            let is_raised = setting(run, "rPr", "vertAlign") == Some("superscript");
+            let is_raised = self.styles.is_raised(run);
             for part in run.children() {
-                let words = part.text().unwrap_or_default();
+                let shown = self.styles.shown(run, part);
+                let words = shown.as_deref().or(part.text()).unwrap_or_default();
                 match (name(part), attribute(part, "fldCharType")) {
                     ("t", _) if is_raised && matches!(words, "," | "-" | "–") => {
                         text.extend(["<sup>", words, "</sup>"]);
                     }
                     ("t", _) if is_raised => text += &raised(&escaped(words)),
-                    ("t", _) => text += &escaped(words),
-                    ("tab" | "ptab", _) => text.push(' '),
-                    ("br" | "cr", _) => text.push('\n'),
-                    ("noBreakHyphen", _) => text.push('-'),
+                    _ if shown.is_some() => text += &escaped(words),
                     (kind @ ("footnoteReference" | "endnoteReference"), _) => {
                         let id = attribute(part, "id").unwrap_or_default();
                         text.extend(["[^", kind.trim_end_matches("Reference"), id, "]"]);

@@ -9,6 +9,7 @@ use super::mathml;
 use crate::numbering::Numerals;
 use crate::prose::{Block, Kind, is_power, runs_on, unwrapped, weight};
 use crate::room::Room;
+use crate::symbols::Font;
 use crate::table::{self, Cell, MOST_COLUMNS};
 
 pub(super) const BLOCKS: &str = "address article aside blockquote body caption center dd details dialog div dl dt fieldset \
@@ -57,6 +58,7 @@ struct Context<'a> {
     kind: Kind,
     in_link: bool,
     preformatted: bool,
+    font: Font,
 }
 
 impl<'a> Context<'a> {
@@ -66,6 +68,7 @@ impl<'a> Context<'a> {
             kind: Kind::Paragraph,
             in_link: false,
             preformatted: false,
+            font: Font::Text,
         }
     }
 }
@@ -95,6 +98,7 @@ impl<'a> Writer<'a> {
     fn element(&mut self, node: NodeRef<'a>, outer: Context<'a>) {
         let name = node.node_name().unwrap_or_default();
         let mut inner = outer;
+        inner.font = font(&node).unwrap_or(outer.font);
         match str::as_bytes(&name) {
             _ if LEFT_OUT.contains(&&*name) => return,
             _ if name.ends_with("math") && mathml::local_name(&node) == "math" => {
@@ -151,7 +155,7 @@ impl<'a> Writer<'a> {
     }
 
     fn words(&mut self, node: NodeRef<'a>, context: Context<'a>) {
-        let text = node.text().replace('\r', "");
+        let text = context.font.shown(&node.text().replace('\r', ""));
         let separator = if context.preformatted { "\n\n" } else { "\0" };
         for (position, part) in text.split(separator).enumerate() {
             if !part.trim().is_empty() {
@@ -221,6 +225,10 @@ impl<'a> Writer<'a> {
             self.element(*caption, Context::new(table));
         }
         let caption = Some(line(&self.blocks[before..])).filter(|it| !it.is_empty());
+        // A caption is kept or dropped with its rows.
+        for placed in &mut self.blocks[before..] {
+            (placed.block.kind, placed.holder) = (Kind::Row, table);
+        }
         let cells = rows.iter().zip(&contents).map(|(row, contents)| {
             Vec::from_iter(
                 row.iter()
@@ -279,6 +287,16 @@ impl Count {
         self.next = count.saturating_add(self.step);
         self.numerals.write(count) + "."
     }
+}
+
+/// The font that an element itself names, as pages saved from Word do for Greek letters.
+fn font(node: &NodeRef) -> Option<Font> {
+    let style = node.attr("style").unwrap_or_default();
+    let mut declarations = style.split(';').filter_map(|it| it.split_once(':'));
+    let family = declarations.find(|(property, _)| property.trim() == "font-family");
+    let face = node.attr("face");
+    let names = family.map(|(_, names)| names).or(face.as_deref())?;
+    names.split(',').next().map(Font::named)
 }
 
 fn number<T: FromStr>(node: &NodeRef, attribute: &str) -> Option<T> {

@@ -22,6 +22,7 @@ const MARK_BITS: u32 = 15;
 const MISSED: usize = 250;
 const LONGEST_LABEL: usize = 100;
 const MOST_LABELS: usize = 8;
+const MOST_LEAD_INS: usize = 2;
 
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -86,7 +87,7 @@ pub(super) fn choose(dom: &Dom, blocks: &[Placed], url: &str, title: Option<&str
     let total: usize = kept.iter().map(|&at| prose(at)).sum();
     let (fullest, most) = fullest_home(&eligible);
     if total < MISSED && most.is_some_and(|most| most > MISSED.max(total * 2)) {
-        kept = eligible;
+        kept.clone_from(&eligible);
         kept.retain(|&at| homes[at] == fullest);
     } else if let (home, Some(weight)) = fullest_home(&kept)
         && weight * 2 > total
@@ -103,8 +104,24 @@ pub(super) fn choose(dom: &Dom, blocks: &[Placed], url: &str, title: Option<&str
         kept.sort_unstable();
         kept.dedup();
     }
+    keep_table_lead_ins(&mut kept, &eligible, blocks);
     trim(&mut kept, blocks, &homes, title);
     Choice { kept, author }
+}
+
+/// The extractor may pass over the short lines that give a table's title and its unit.
+fn keep_table_lead_ins(kept: &mut Vec<usize>, eligible: &[usize], blocks: &[Placed]) {
+    let is_row = |at: usize| blocks[at].block.kind == Kind::Row;
+    let is_lead_in = |at: &usize| {
+        !is_row(*at)
+            && blocks[*at].block.weight() <= LONGEST_LABEL
+            && eligible.binary_search(at).is_ok()
+    };
+    let rows = kept.iter().filter(|&&at| is_row(at));
+    let above = rows.flat_map(|&at| (0..at).rev().take(MOST_LEAD_INS).take_while(is_lead_in));
+    kept.extend(Vec::from_iter(above));
+    kept.sort_unstable();
+    kept.dedup();
 }
 
 /// The element that a block shares with the other paragraphs of its text. Asides have none.

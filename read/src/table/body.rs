@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
             head: Head::new(caption, &vec![""; columns]),
             is_pairs: columns == 2 && !expects_headers,
             is_statement: columns > 1
-                && (corner.is_empty() && !expects_headers
+                && (corner.is_empty() && !band.0.is_empty() && !expects_headers
                     || is_bracketed(corner)
                     || lines.iter().any(is_total)),
             period: None,

@@ -49,7 +49,8 @@ impl<'a> Band<'a> {
             return !self.is_complete(below) && is_all_periods(&below[0]) && !below[0].is_label();
         }
         let is_beside_header = line.slots.iter().any(|slot| slot.rows_above > 0);
-        if is_under_span && (line.stands_out() || is_beside_header) {
+        let is_bold_data = line.has_values() && line.slots[0].is_own();
+        if is_under_span && !is_bold_data && (line.stands_out() || is_beside_header) {
             return true;
         }
         if line.has_values() {
@@ -166,7 +167,10 @@ fn heads(first: &Line, below: &[Line], expects_headers: bool) -> bool {
             Content::Value => like += 1,
             Content::Period if is_over_periods() => like += 1,
             Content::Words if slot.text.len() >= LABEL_BYTES => repeated = true,
-            Content::Words if is_pair && under().any(|it| it == Content::Words) => {}
+            Content::Words
+                if is_pair
+                    && under().filter(|&it| it == Content::Words).count() * 5 > under().count() => {
+            }
             Content::Period if is_pair && !first.text(0).is_empty() => {}
             Content::Words | Content::Period
                 if holds_values(below, column) || is_over_periods() =>

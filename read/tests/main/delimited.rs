@@ -46,3 +46,37 @@ fn a_row_that_would_be_misread_is_named() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn headers_may_be_stacked_short_or_missing() {
+    for (content, first) in [
+        (
+            "Gate,Height,,Width,\n,1984,2024,1984,2024\nNorth,4,5,6,7",
+            "Gate: North; Height, 1984: 4; Height, 2024: 5; Width, 1984: 6; Width, 2024: 7.",
+        ),
+        (
+            "Time,Level\ns,m\n0,4.5\n1,4.6",
+            "Time, s: 0; Level, m: 4.5.",
+        ),
+        ("Gate,Height\n,(m)\nNorth,4", "Gate: North; Height (m): 4."),
+        (
+            "Height,Width\nNorth,4,61\nSouth,5,70",
+            "North; Height: 4; Width: 61.",
+        ),
+        ("North,4,61\nSouth,5,70", "North; 4; 61."),
+        ("North,1984,open\nSouth,1990,shut", "North; 1984; open."),
+        (
+            "Gate,2023,2024\nNorth,4,5",
+            "Gate: North; 2023: 4; 2024: 5.",
+        ),
+        (
+            "Boat,Heat,Final\nTern,DNF,DNS\nGull,41,39",
+            "Boat: Tern; Heat: DNF; Final: DNS.",
+        ),
+        ("Gate,Height\nNorth,\nSouth,5", "Gate: North."),
+    ] {
+        assert_eq!(paragraphs(&read("a.csv", content).unwrap())[0], first);
+    }
+    let split = read("a.csv", "Gate,Cost\nNorth,1,200\nSouth,2,400").unwrap_err();
+    assert!(split.to_string().contains("line 2 has 3 cells"));
+}

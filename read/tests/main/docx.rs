@@ -1,24 +1,13 @@
-use std::io::{Cursor, Write};
-
 use admiralty_core::Limits;
 use admiralty_read::ReadError;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use crate::{paragraphs, read, read_with};
+use crate::{headings, items, paragraphs, read, read_with, zipped};
 
 /// A Word file with this body and these other parts.
 pub(crate) fn of(body: &str, parts: &[(&str, &str)]) -> Vec<u8> {
     let namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
     let document = format!(r#"<document xmlns="{namespace}"><body>{body}</body></document>"#);
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in [("word/document.xml", &*document)].iter().chain(parts) {
-        archive
-            .start_file(*name, SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(xml.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
+    zipped(&[&[("word/document.xml", &*document)], parts].concat())
 }
 
 #[test]
@@ -103,4 +92,78 @@ fn a_file_that_cannot_be_read_says_why() {
     }
     let picture = of("<p><r><drawing><blip/></drawing></r></p>", &[]);
     assert_eq!(read("a.docx", picture), Err(ReadError::Scanned));
+}
+
+#[test]
+fn symbols_and_equations_read_as_they_look() {
+    let run = |text| format!("<r><t>{text}</t></r>");
+    let body = format!(
+        r#"<p>{}<r><sym font="Symbol" char="F0B3"/></r>{}<r><rPr><rFonts ascii="Symbol"/></rPr><t>m</t></r>{}
+           <r><rPr><vertAlign val="superscript"/><rFonts ascii="Symbol"/></rPr><t>-</t></r>
+           <r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r><r><sym font="Wingdings" char="F0FC"/></r></p>
+           <p><oMath>{}<f><num>{}</num><den>{}</den></f>{}<sSup><e>{}</e><sup>{}</sup></sSup>
+           <rad><deg/><e><sSub><e>{}</e><sub>{}</sub></sSub></e></rad></oMath></p>"#,
+        run("Tin "),
+        run("7 "),
+        run("g m"),
+        run("3"),
+        run("1"),
+        run("4"),
+        run("×1"),
+        run("0"),
+        run("n+1"),
+        run("x"),
+        run("2"),
+    );
+    assert_eq!(
+        paragraphs(&read("a.docx", of(&body, &[])).unwrap()),
+        ["Tin ≥7 μg m^−3✓", "3 1/4×10^(n+1)√(x_2)"]
+    );
+}
+
+#[test]
+fn lists_and_headings_get_their_numbers() {
+    let numbering = r#"<numbering><abstractNum abstractNumId="0">
+        <lvl ilvl="0"><start val="1"/><numFmt val="decimal"/><lvlText val="%1."/></lvl>
+        <lvl ilvl="1"><start val="1"/><numFmt val="lowerLetter"/><lvlText val="%1(%2)"/></lvl>
+        <lvl ilvl="2"><numFmt val="bullet"/><lvlText val="o"/></lvl></abstractNum>
+        <num numId="1"><abstractNumId val="0"/></num>
+        <num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="7"/></lvlOverride></num></numbering>"#;
+    let styles = r#"<styles><style styleId="H"><name val="heading 2"/><pPr><numPr><numId val="1"/></numPr></pPr></style></styles>"#;
+    let item = |(list, level)| {
+        format!(
+            r#"<p><pPr><numPr><ilvl val="{level}"/><numId val="{list}"/></numPr></pPr><r><t>Pay</t></r></p>"#
+        )
+    };
+    let body = r#"<p><pPr><pStyle val="H"/></pPr><r><t>Dues</t></r></p>"#.to_owned()
+        + &[(1, 1), (1, 2), (1, 1), (1, 0), (1, 1), (2, 0), (2, 0)]
+            .map(item)
+            .concat();
+    let parts = [
+        ("word/numbering.xml", numbering),
+        ("word/styles.xml", styles),
+    ];
+    let document = read("a.docx", of(&body, &parts)).unwrap();
+    assert_eq!(headings(&document), [(2, "1. Dues")]);
+    assert_eq!(
+        items(&document),
+        [
+            "1(a) Pay", "Pay", "1(b) Pay", "2. Pay", "2(a) Pay", "7. Pay", "8. Pay"
+        ]
+    );
+}
+
+#[test]
+fn a_charts_figures_follow_its_paragraph() {
+    let body = r#"<p><r><t>Dues rose.</t><drawing><graphicData><chart xmlns:r="r" r:id="c"/></graphicData></drawing></r></p>"#;
+    let chart = r#"<chartSpace><ser><tx><v>Dues</v></tx><cat><pt idx="0"><v>May</v></pt></cat><val><pt idx="0"><v>40</v></pt></val></ser></chartSpace>"#;
+    let relations = r#"<Relationships><Relationship Id="c" Target="chart.xml"/></Relationships>"#;
+    let parts = [
+        ("word/_rels/document.xml.rels", relations),
+        ("word/chart.xml", chart),
+    ];
+    assert_eq!(
+        paragraphs(&read("a.docx", of(body, &parts)).unwrap()),
+        ["Dues rose.", "May; Dues: 40."]
+    );
 }

@@ -1,7 +1,7 @@
 use admiralty_core::{Document, Limits};
 use admiralty_read::ReadError;
 
-use crate::{paragraphs, read, read_with};
+use crate::{items, paragraphs, read, read_with};
 
 pub(crate) const PARAGRAPH: &str = "The barrier closed eleven times last winter, which is more than in any \
     year since it was built, and the port office expects that number to grow as the sea rises.";
@@ -171,4 +171,49 @@ fn a_page_without_text_is_an_error() {
         read("a.html", "<span>".repeat(2_000)),
         Err(ReadError::Damaged(_))
     ));
+}
+
+#[test]
+fn no_figure_changes_with_its_markup() {
+    let inside = "<p>It rose by <span style='text-decoration: line-through'>5</span> \
+        <math><mn>2</mn><mfrac><mn>1</mn><mn>4</mn></mfrac></math> or <math><msqrt><mi>x</mi><mo>+</mo><mn>1</mn></msqrt></math> \
+        <font face=Symbol>m</font>m.</p><ol start=4><li>Moor.<li value=9><p>Pay.</p></ol><ol type=i reversed><li>Wave.<li>Go.</ol>";
+    let document = article("", inside);
+    assert_eq!(between(&document)[0], "It rose by 2 1/4 or √(x+1) μm.");
+    assert_eq!(
+        items(&document),
+        ["4. Moor.", "9. Pay.", "ii. Wave.", "i. Go."]
+    );
+}
+
+#[test]
+fn a_pivot_tables_row_headers_stay_beside_their_rows() {
+    let pivot = "<table><tr><th>Quay<th>Gate<th>Height<tr><th rowspan=3>East<tr><td>A<td>4<tr><td>B<td>5</table>";
+    assert_eq!(
+        between(&article("", pivot)),
+        [
+            "Quay: East; Gate: A; Height: 4.",
+            "Quay: East; Gate: B; Height: 5."
+        ]
+    );
+}
+
+#[test]
+fn a_filings_signs_rejoin_their_figures() {
+    let table = "<div>(in thousands)</div><table><caption>Results</caption><tr><td><td colspan=3>2024<td><td colspan=3>2023
+        <tr><td>Dues<td>$<td>1,200<td><td><td>$<td>(40<td>)
+        <tr><td>Margin<td colspan=2>12<td>%<td><td colspan=2>(3<td>)%</table>";
+    let document = article("", table);
+    assert_eq!(
+        between(&document),
+        [
+            "(in thousands)",
+            "Results",
+            "Dues; 2024: $1,200; 2023: $(40).",
+            "Margin; 2024: 12%; 2023: (3)%."
+        ]
+    );
+    let table = &document.structure.tables[0];
+    assert_eq!(table.caption.as_deref(), Some("Results"));
+    assert_eq!(table.headers, ["", "2024", "2023"]);
 }

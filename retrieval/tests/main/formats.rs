@@ -50,66 +50,12 @@ fn fields_are_read_however_they_are_spelled() {
 }
 
 #[test]
-fn text_is_kept_as_given_apart_from_line_ends() {
+fn a_records_text_is_kept_as_given_apart_from_line_ends() {
     let text = "  # The *tide*\u{a0}rose\r\n\r\n\r\n<b>ﬁne</b>\t\r";
     let expected = "  # The *tide*\u{a0}rose\n\n\n<b>ﬁne</b>\t\n";
-    assert_eq!(only("a.txt", text), Document::new("corpus:a.txt", expected));
     assert_eq!(
         only("a.jsonl", &format!("\n{}", crate::records([text]))),
         Document::new("corpus:a.jsonl#L2", expected)
-    );
-}
-
-#[test]
-fn markdown_becomes_plain_prose() {
-    let markdown = "\
-<!-- a note to self -->
-# The *tide* table
-
-The barrier [closed](https://a.example) `twice`
-in ~~May~~ March.[^1] <!-- check --> ![a chart](c.png)
-
-```sh
-echo not prose
-```
-
-- first
-  - inner &amp; more
-- [x] second
-
-> 潮水上涨，
-> 闸门关闭。
-
-| Gate | Height | Note |
-|---|---|---|
-| North | **4 m** | |
-| South | 5 m | 10<sup>6</sup><br>tonnes |
-
-[^1]: By the log.
-";
-    let document = only("a.md", markdown);
-    assert_eq!(document.title.as_deref(), Some("The tide table"));
-    assert_eq!(
-        Vec::from_iter(document.text.split("\n\n")),
-        [
-            "The tide table",
-            "The barrier closed twice in March.",
-            "first",
-            "inner & more",
-            "second",
-            "潮水上涨，闸门关闭。",
-            "Gate: North; Height: 4 m.",
-            "Gate: South; Height: 5 m; Note: 10^6 tonnes.",
-            "By the log.",
-        ]
-    );
-}
-
-#[test]
-fn a_rule_at_the_top_is_not_front_matter() {
-    assert_eq!(
-        only("a.md", "---\n\nThe tide rose.\n\n---\n\nIt fell.").text,
-        "The tide rose.\n\nIt fell."
     );
 }
 
@@ -133,7 +79,6 @@ fn what_cannot_be_read_is_named_on_every_opening() {
         ("f.txt", "t\0i\0d\0e\0"),
         ("h.png", "tide"),
     ]);
-    shelf.write("g.txt", b"tide caf\xE9");
     let expected = [
         (
             "ignored a field of a.jsonl#L1: published_date",
@@ -150,14 +95,13 @@ fn what_cannot_be_read_is_named_on_every_opening() {
         ("skipped d.md", "TOML"),
         ("skipped e.txt", "no text"),
         ("skipped f.txt", "UTF-8"),
-        ("skipped g.txt", "UTF-8"),
         ("skipped h.png", ".jsonl"),
     ];
     for corpus in [shelf.open(), shelf.open()] {
         assert_eq!(names(find(&corpus, "tide")), ["a.jsonl#L1", "a.jsonl#L2"]);
         assert_eq!(caveats(&corpus).len(), expected.len());
         let files = corpus.files().unwrap();
-        assert_eq!((files.indexed, files.unreadable), (1, 7));
+        assert_eq!((files.indexed, files.unreadable), (1, 6));
         for (caveat, (start, cause)) in caveats(&corpus).iter().zip(expected) {
             assert!(
                 caveat.starts_with(start) && caveat.contains(cause),
