@@ -35,13 +35,14 @@ impl Reader {
             encoding: None,
             url: String::new(),
             unpacked_bytes: self.limits.file_bytes,
+            seconds: self.limits.parse_seconds,
             tier_given: true,
         };
         let text = self.isolated(move || match format {
             _ if input.bytes.is_empty() => Err(ReadError::Empty),
             Format::Html => html::cited(&input.bytes),
             Format::Docx => docx::cited(&input.bytes, input.unpacked_bytes),
-            Format::Pdf => printed(&input.bytes),
+            Format::Pdf => printed(&input.bytes, input.seconds),
             _ => input.text(),
         })?;
         if text.trim().is_empty() {
@@ -51,8 +52,8 @@ impl Reader {
     }
 }
 
-fn printed(bytes: &[u8]) -> Result<String, ReadError> {
-    let text = escaped(&pdf::read(bytes)?.text);
+fn printed(bytes: &[u8], seconds: u64) -> Result<String, ReadError> {
+    let text = escaped(&pdf::read_within(bytes, seconds)?.text);
     let mut blocks = Vec::from_iter(text.split("\n\n").map(with_entries_apart));
     for (number, url) in (1..).zip(pdf::links(bytes)?) {
         blocks.push(format!("[^link-{number}]: {}", address(&url)));

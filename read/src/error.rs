@@ -27,8 +27,10 @@ pub enum ReadError {
     /// It cannot be opened without a password.
     #[error("it is encrypted; save a copy without a password")]
     Encrypted,
-    /// Its pages are pictures.
-    #[error("it is scanned and has no text layer; run it through OCR first")]
+    /// Its pages are pictures, and `tesseract` is not on the `PATH` or found no text in them.
+    #[error(
+        "it is scanned, and none of its pages was read; a scanned PDF needs legible print and the OCR program tesseract on the PATH (on Debian, install tesseract-ocr)"
+    )]
     Scanned,
     /// It has nothing to quote.
     #[error("it holds no text")]

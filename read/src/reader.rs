@@ -165,6 +165,7 @@ impl Reader {
             encoding: content_type.and_then(charset),
             url: url.to_owned(),
             unpacked_bytes: self.limits.file_bytes,
+            seconds: self.limits.parse_seconds,
             tier_given: true,
         };
         let mut document = self.isolated(move || input.parse(format))?.document;
@@ -233,6 +234,7 @@ impl Reader {
             encoding: None,
             url,
             unpacked_bytes: self.limits.file_bytes,
+            seconds: self.limits.parse_seconds,
             tier_given: file.tier_given,
         };
         let format = file.format;
@@ -274,6 +276,8 @@ pub(crate) struct Input {
     pub(crate) url: String,
     /// The most that an archive may unpack to, or a table grow to.
     pub(crate) unpacked_bytes: u64,
+    /// How long its parser is waited for.
+    pub(crate) seconds: u64,
     pub(crate) tier_given: bool,
 }
 
@@ -288,7 +292,7 @@ impl Input {
         }
         let mut document = match format {
             Format::Html => html::read(&self.bytes, self.encoding, &self.url, room)?,
-            Format::Pdf => pdf::read(&self.bytes)?,
+            Format::Pdf => pdf::read_within(&self.bytes, self.seconds)?,
             Format::Docx => docx::read(&self.bytes, room)?,
             Format::Csv => delimited::read(&self.text()?, room)?.into_document(""),
             Format::Xlsx => xlsx::read(&self.bytes, room)?,

@@ -10,9 +10,10 @@ use pdf_extract::{
 };
 
 use super::file::File;
+use super::symbols::{self, Signs};
 
 /// The text of each code, and its width in ems if the font is one of the standard fourteen.
-pub(super) fn codes(file: &File, font: &Dictionary) -> Vec<(String, f64)> {
+pub(super) fn codes(file: &File, font: &Dictionary, signs: Option<Signs>) -> Vec<(String, f64)> {
     let mut plain = dictionary! { "Subtype" => "Type1", "BaseFont" => standard_font(file.name(font, b"BaseFont")) };
     let stated = file.dictionary(font, b"Encoding");
     let base = stated.map_or(file.name(font, b"Encoding"), |stated| {
@@ -41,20 +42,22 @@ pub(super) fn codes(file: &File, font: &Dictionary) -> Vec<(String, f64)> {
             },
         );
         plain.set("Encoding", encoding);
-        // It panics on these two once they have another encoding.
-        if matches!(file.name(font, b"BaseFont"), b"Symbol" | b"ZapfDingbats") {
-            plain.set("BaseFont", "Helvetica");
-        }
     }
     let own = plain
         .get(b"Encoding")
         .is_err()
         .then(|| with_program(file, font, plain.clone()));
-    let mut codes = own
-        .flatten()
-        .and_then(show_all)
-        .or_else(|| show_all(plain))
-        .unwrap_or_default();
+    let own = own.flatten().and_then(show_all);
+    // A font of signs keeps its own order, though writers state the Windows encoding for it.
+    let signs = signs.filter(|_| own.is_none() && base != "MacRomanEncoding");
+    let mut codes = own.or_else(|| show_all(plain)).unwrap_or_default();
+    for (code, (known, sign)) in
+        (0..=u8::MAX).zip(codes.iter_mut().zip(signs.map_or(&[][..], Signs::codes)))
+    {
+        if names.iter().all(|&(renamed, _)| renamed != code) {
+            known.clone_from(sign);
+        }
+    }
     for (code, name) in names {
         if let (Some(text), Some(known)) =
             (spelled_out(stem(name)), codes.get_mut(usize::from(code)))
@@ -65,13 +68,16 @@ pub(super) fn codes(file: &File, font: &Dictionary) -> Vec<(String, f64)> {
     codes
 }
 
+/// The codes of a standard font in its own encoding.
+pub(super) fn standard(name: &str) -> Vec<(String, f64)> {
+    show_all(dictionary! { "Subtype" => "Type1", "BaseFont" => name }).unwrap_or_default()
+}
+
 /// The standard font whose metrics fit best.
 fn standard_font(name: &[u8]) -> &'static str {
     let name = String::from_utf8_lossy(name);
     let has = |part| name.contains(part);
     match (has("Times"), has("Bold"), has("Italic")) {
-        _ if name == "Symbol" => "Symbol",
-        _ if name == "ZapfDingbats" => "ZapfDingbats",
         _ if has("Courier") => "Courier",
         (true, true, true) => "Times-BoldItalic",
         (true, true, false) => "Times-Bold",
@@ -104,6 +110,9 @@ fn stem(name: &str) -> &str {
 
 /// The text of names such as `f_f_i` and `uni2212`, which no list holds.
 fn spelled_out(name: &str) -> Option<String> {
+    if let Some(sign) = symbols::numbered(name) {
+        return Some(sign.to_owned());
+    }
     if name.contains('_') && name.split('_').all(|part| part.len() == 1) {
         return Some(name.replace('_', ""));
     }

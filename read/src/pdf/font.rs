@@ -8,10 +8,12 @@ use pdf_extract::{Dictionary, Object};
 use super::cmap::{self, CMap, Ranges};
 use super::encoding;
 use super::file::File;
+use super::symbols::{self, Signs};
 
 pub(super) struct Font {
     codes: Codes,
     to_unicode: CMap,
+    signs: Option<Signs>,
     /// In ems, by glyph.
     widths: Ranges<f64>,
     default_width: f64,
@@ -30,9 +32,9 @@ enum Codes {
     Charset(&'static Encoding),
 }
 
-pub(super) struct Character<'a> {
+pub(super) struct Character {
     /// `None` if the font does not say.
-    pub(super) text: Option<Cow<'a, str>>,
+    pub(super) text: Option<String>,
     /// In ems.
     pub(super) width: f64,
     pub(super) takes_word_spacing: bool,
@@ -55,6 +57,9 @@ impl Font {
             .and_then(|first| file.resolve(first).as_dict().ok());
         let descriptor = file.dictionary(descendant.unwrap_or(font), b"FontDescriptor");
         let encoding = String::from_utf8_lossy(file.name(font, b"Encoding"));
+        let name = String::from_utf8_lossy(file.name(font, b"BaseFont")).to_lowercase();
+        let name = name.rsplit('+').next().unwrap_or_default();
+        let signs = Signs::of(name);
 
         let (codes, widths, default_width) = if let Some(descendant) = descendant {
             let codes =
@@ -75,14 +80,17 @@ impl Font {
             for (code, width) in (first..256).zip(file.numbers(file.array(font, b"Widths"))) {
                 widths.insert(code, code, width * unit);
             }
-            (Codes::Simple(encoding::codes(file, font)), widths, 0.5)
+            (
+                Codes::Simple(encoding::codes(file, font, signs)),
+                widths,
+                0.5,
+            )
         };
-        let name = String::from_utf8_lossy(file.name(font, b"BaseFont")).to_lowercase();
-        let name = name.rsplit('+').next().unwrap_or_default();
         let weight = descriptor.and_then(|descriptor| number(descriptor, b"FontWeight"));
         Self {
             codes,
             to_unicode: map(b"ToUnicode"),
+            signs,
             widths,
             default_width,
             bold: weight.is_some_and(|weight| weight >= 600.0)
@@ -97,7 +105,7 @@ impl Font {
     }
 
     /// Takes the next character off the front of `bytes`.
-    pub(super) fn next(&self, bytes: &mut &[u8]) -> Option<Character<'_>> {
+    pub(super) fn next(&self, bytes: &mut &[u8]) -> Option<Character> {
         let first = *bytes.first()?;
         let length = match &self.codes {
             Codes::Simple(_) => 1,
@@ -130,21 +138,21 @@ impl Font {
                 (Some(text.into()), (code < 0x100).then_some(0.5))
             }
         };
-        let is_text = |text: &Cow<str>| {
-            !text.contains(|c: char| c == '\u{FFFD}' || c.is_control() && !c.is_whitespace())
+        let width = width.unwrap_or(self.default_width);
+        let shown = |said: &str| -> Option<String> {
+            let is_text = |&c: &char| c != '\u{FFFD}' && (!c.is_control() || c.is_whitespace());
+            let shown = |said| symbols::shown(said, self.signs, width).filter(is_text);
+            said.chars().map(shown).collect()
         };
         Some(Character {
-            text: self
-                .to_unicode
-                .text(code)
-                .map(Cow::from)
-                .filter(is_text)
-                .or(text.filter(is_text)),
-            width: if self.vertical {
-                1.0
-            } else {
-                width.unwrap_or(self.default_width)
+            text: match self.to_unicode.text(code) {
+                // The font's own code for a private character is no letter either.
+                Some(said) if said.contains(|c| matches!(c, '\u{E000}'..='\u{F8FF}')) => {
+                    shown(&said)
+                }
+                said => said.and_then(|said| shown(&said)).or_else(|| shown(&text?)),
             },
+            width: if self.vertical { 1.0 } else { width },
             takes_word_spacing: raw == b" ",
         })
     }

@@ -425,8 +425,6 @@ fn plain(text: &str) -> String {
             '\u{FB00}'..='\u{FB06}' | '\u{2F00}'..='\u{2FDF}' => plain.extend(c.nfkc()),
             // The shapes that Arabic and Hebrew letters take in a word.
             '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}' => plain.extend(c.nfkc()),
-            // The bullets of Symbol and Wingdings.
-            '\u{F0B7}' | '\u{F0A7}' => plain.push('•'),
             '\u{E000}'..='\u{F8FF}' | '\u{F0000}'.. | '\u{200B}' | '\u{FEFF}' => {}
             '\u{AD}' | '\u{2010}' | '\u{2011}' => plain.push('-'),
             _ if c.is_whitespace() => plain.push(' '),

@@ -154,7 +154,7 @@ fn is_regular(byte: u8) -> bool {
     )
 }
 
-fn from_hex(digits: &[u8]) -> Vec<u8> {
+pub(super) fn from_hex(digits: &[u8]) -> Vec<u8> {
     let digits: Vec<u32> = digits
         .iter()
         .filter_map(|&digit| char::from(digit).to_digit(16))

@@ -10,11 +10,11 @@ use super::{ReadError, read};
 
 const IMAGE: &str = "q 612 0 0 792 0 0 cm /Image Do Q ";
 
-fn stream(dictionary: Dictionary, content: &str) -> Stream {
+pub(super) fn stream(dictionary: Dictionary, content: &str) -> Stream {
     Stream::new(dictionary, content.as_bytes().to_vec())
 }
 
-fn build(pages: Vec<Stream>, info: Dictionary) -> pdf_extract::Document {
+pub(super) fn build(pages: Vec<Stream>, info: Dictionary) -> pdf_extract::Document {
     let mut file = pdf_extract::Document::with_version("1.5");
     let simple = |name: &str| dictionary! { "Subtype" => "Type1", "BaseFont" => name, "Encoding" => "WinAnsiEncoding" };
     let composite = |encoding: &str| {
@@ -58,28 +58,28 @@ fn build(pages: Vec<Stream>, info: Dictionary) -> pdf_extract::Document {
     file
 }
 
-fn saved(mut file: pdf_extract::Document) -> Vec<u8> {
+pub(super) fn saved(mut file: pdf_extract::Document) -> Vec<u8> {
     let mut bytes = Vec::new();
     file.save_to(&mut bytes).unwrap();
     bytes
 }
 
-fn plain(pages: &[&str]) -> Vec<Stream> {
+pub(super) fn plain(pages: &[&str]) -> Vec<Stream> {
     pages
         .iter()
         .map(|page| stream(dictionary! {}, page))
         .collect()
 }
 
-fn read_pages(pages: &[&str]) -> Result<Document, ReadError> {
+pub(super) fn read_pages(pages: &[&str]) -> Result<Document, ReadError> {
     read(&saved(build(plain(pages), dictionary! {})))
 }
 
-fn text_of(page: &str) -> String {
+pub(super) fn text_of(page: &str) -> String {
     read_pages(&[page]).unwrap().text
 }
 
-fn text(x: i32, y: i32, size: i32, lines: &[&str]) -> String {
+pub(super) fn text(x: i32, y: i32, size: i32, lines: &[&str]) -> String {
     let shown: String = lines
         .iter()
         .map(|line| format!("({line}) Tj T* "))
