@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::page::{Page, Row, Span, rows};
+use super::tables::has_amount;
 use crate::prose::is_unspaced;
 
 /// The width in ems from which a span is a line of prose rather than a cell or a label.
@@ -11,6 +12,8 @@ const PROSE_WIDTH: f64 = 9.0;
 /// A drop of this many ems may end a stretch of columns.
 const SECTION_DROP: f64 = 2.0;
 const MOST_CUTS: usize = 24;
+/// A strip through fewer rows than this may be a table's.
+const SHORT_STRIP: usize = 14;
 
 /// A white strip at `x` that runs through some rows.
 struct Gutter {
@@ -53,16 +56,19 @@ fn longest_gutter(page: &Page, rows: &[Row]) -> Option<Gutter> {
         let mut start = 0;
         // A rule across the strip is a table's, or ends the columns.
         for run in rows.chunk_by(|a, b| {
-            is_clear(a) && is_clear(b) && !page.is_ruled(a, b, x - 3.0 * em, x + 3.0 * em)
+            is_clear(a)
+                && is_clear(b)
+                && (is_running_text(a, b) || !page.is_ruled(a, b, x - 3.0 * em, x + 3.0 * em))
         }) {
             let to_beat = best.as_ref().map_or(2, |best| best.rows.len());
             if run.len() > to_beat && !is_river(rows, start..start + run.len()) {
                 let kept = without_loose_ends(run);
-                if kept.len() > to_beat && parts_columns(&run[kept.clone()], x) {
-                    best = Some(Gutter {
-                        x,
-                        rows: start + kept.start..start + kept.end,
-                    });
+                let kept = start + kept.start..start + kept.end;
+                if kept.len() > to_beat
+                    && parts_columns(&rows[kept.clone()], x)
+                    && !is_in_table(rows, kept.clone(), x)
+                {
+                    best = Some(Gutter { x, rows: kept });
                 }
             }
             start += run.len();
@@ -71,12 +77,37 @@ fn longest_gutter(page: &Page, rows: &[Row]) -> Option<Gutter> {
     best
 }
 
+/// Whether two rows of prose leave no room for a rule. One that lies there is not to be seen.
+fn is_running_text(above: &Row, below: &Row) -> bool {
+    above.drop_to(below) < 1.15 && above.spans.iter().chain(&below.spans).all(is_prose)
+}
+
 /// Whether the strip is only the wide spaces of a few loose lines in the midst of text.
 fn is_river(rows: &[Row], run: Range<usize>) -> bool {
     let is_close = |below: usize| {
         (1..rows.len()).contains(&below) && rows[below - 1].drop_to(&rows[below]) < 1.5
     };
     run.len() < 6 && (is_close(run.start) || is_close(run.end))
+}
+
+/// Whether a short strip runs through a table's header, or through one of its rows that wraps.
+fn is_in_table(rows: &[Row], run: Range<usize>, x: f64) -> bool {
+    let has_cells = |row: &Row| row.spans.iter().filter(|span| !is_prose(span)).count() > 1;
+    let is_across = |row: &Row| {
+        let last = &row.spans[row.spans.len() - 1];
+        row.spans[0].left < x
+            && x < last.right
+            && has_amount(row)
+            && row.spans.iter().filter(|span| is_prose(span)).count() < 2
+    };
+    let under = rows[run.end - 1..]
+        .windows(2)
+        .take(4)
+        .take_while(|pair| pair[0].drop_to(&pair[1]) < 3.0);
+    let (has_figures_under, run) = (under.map(|pair| &pair[1]).any(is_across), &rows[run]);
+    run.len() < SHORT_STRIP
+        && (has_figures_under
+            || run.iter().any(has_cells) && run.iter().any(|row| row.spans.len() > 3))
 }
 
 /// Leaves out names, headings and tables that stand apart, above or below the columns.
@@ -119,9 +150,36 @@ fn parts_columns(rows: &[Row], x: f64) -> bool {
     }
     let are_entries = left.is_entries() && right.is_entries();
     let is_table = paired * 5 >= rows.len() * 4 && (cells * 3 > paired * 2 || are_entries)
+        || start_together(rows, x)
         || left.is_cells(paired)
         || right.is_cells(paired);
     left.prose.min(right.prose) >= 1 && left.prose.max(right.prose) >= 3 && !is_table
+}
+
+/// Whether every few lines both sides pause and start anew, as wrapped cells do.
+fn start_together(rows: &[Row], x: f64) -> bool {
+    let drops = || {
+        rows.windows(2)
+            .map(|pair| (pair[0].drop_to(&pair[1]), &pair[1]))
+    };
+    let leading = drops().map(|(drop, _)| drop).fold(f64::MAX, f64::min);
+    let starts = Vec::from_iter(drops().filter(|(drop, _)| *drop > 1.2 * leading));
+    let is_shared = |row: &Row| {
+        let (first, second) = (&row.spans[0], row.spans.iter().find(|span| span.left > x));
+        first.left < x
+            && is_fresh(first)
+            && second.is_some_and(|second| {
+                is_fresh(second) && (first.baseline - second.baseline).abs() < 0.5
+            })
+    };
+    starts.len() > 1
+        && 7 * starts.len() > rows.len()
+        && starts.iter().all(|(_, row)| is_shared(row))
+}
+
+fn is_fresh(span: &Span) -> bool {
+    span.text
+        .starts_with(|c: char| c.is_uppercase() || c.is_numeric())
 }
 
 /// How many lines of each kind stand on one side of a gutter.
@@ -142,11 +200,7 @@ impl Side {
         };
         self.lines += 1;
         self.prose += usize::from(spans.iter().any(is_prose));
-        self.fresh += usize::from(
-            first
-                .text
-                .starts_with(|c: char| c.is_uppercase() || c.is_numeric()),
-        );
+        self.fresh += usize::from(is_fresh(first));
         self.figures += usize::from(spans.len() > 1 && !last.text.contains(char::is_alphabetic));
     }
 

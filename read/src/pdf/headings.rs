@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::page::Page;
-use super::paragraphs::{Paragraph, is_caption};
+use super::paragraphs::{Line, Paragraph, is_caption};
 use crate::prose::weight;
 
 const MOST_LINES: usize = 3;
 const MOST_LETTERS: usize = 160;
+/// With more text than this on a page, a type is that of its body.
+const BODY_BYTES: usize = 400;
 const DEEPEST: usize = 6;
 
 /// The parts into which reports and laws are divided, whatever type they are set in.
@@ -36,6 +38,8 @@ struct Prominence {
 pub(super) struct Outline<'a> {
     pages: &'a [Page],
     body_size: f64,
+    /// The size of the body on each page, since a file may bind several documents.
+    page_sizes: Vec<f64>,
     is_body_bold: bool,
     /// The headings whose sections have not ended, from the outermost.
     open: Vec<Prominence>,
@@ -44,22 +48,24 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn new(pages: &'a [Page], paragraphs: &[Paragraph]) -> Self {
-        let mut amounts = BTreeMap::<_, usize>::new();
-        for line in paragraphs.iter().flat_map(|paragraph| &paragraph.lines) {
-            *amounts
-                .entry((line.size_class(), line.span.bold))
-                .or_default() += line.span.text.len();
+        let lines = Vec::from_iter(paragraphs.iter().flat_map(|paragraph| &paragraph.lines));
+        let (body_size, is_bold, _) = commonest_type(&lines);
+        let mut page_sizes = vec![body_size; pages.len()];
+        for lines in lines.chunk_by(|a, b| a.page == b.page) {
+            let (size, is_bold, amount) = commonest_type(lines);
+            if !is_bold && amount > BODY_BYTES {
+                page_sizes[lines[0].page] = size.max(body_size);
+            }
         }
-        let commonest = amounts.into_iter().max_by_key(|&(_, amount)| amount);
-        let (size_class, is_body_bold) = commonest.map_or((0, false), |(style, _)| style);
         // Where there are only tables and their titles, the commonest type is not a body's.
-        let has_prose = paragraphs
+        let has_bold_prose = lines
             .iter()
-            .any(|paragraph| paragraph.last().ends_sentence() && paragraph.first().span.bold);
+            .any(|line| line.ends_sentence() && line.span.bold);
         Self {
             pages,
-            body_size: size_class as f64 / 2.0,
-            is_body_bold: is_body_bold && has_prose,
+            body_size,
+            page_sizes,
+            is_body_bold: is_bold && has_bold_prose,
             open: Vec::new(),
             follows_heading: false,
         }
@@ -113,15 +119,15 @@ impl<'a> Outline<'a> {
         let is_italic = lines.iter().all(|line| line.span.italic);
         let is_capitals =
             letters > 4 && text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
-        let is_large = span.size > 1.12 * self.body_size;
+        let is_large = span.size > 1.12 * self.page_sizes[first.page];
         let is_short = lines.len() == 1 && letters < 80;
         let stands_out = is_large
             || is_bold
             || is_short
                 && span.size > 0.94 * self.body_size
                 && (is_italic || is_capitals || self.is_underlined(paragraph));
-        let is_sentence = text.ends_with([',', ';'])
-            || text.ends_with(['.', '。']) && (letters > 50 || !is_bold && !is_large);
+        let is_sentence =
+            text.ends_with([',', ';']) || text.ends_with(['.', '。']) && (letters > 50 || !is_bold);
         let is_aside =
             pattern!(r"(?i)^[(\[*/]|\(continued\)|^.{0,20}\bin (?:thousands|millions|billions)\b")
                 .is_match(text)
@@ -163,6 +169,19 @@ impl<'a> Outline<'a> {
         spans.all(|span| (span.middle() - width / 2.0).abs() < 1.5 * span.size)
             && paragraph.last().span.left > 0.18 * width
     }
+}
+
+/// The size in which most of the text is set, whether that is bold, and how many bytes it has.
+fn commonest_type(lines: &[&Line]) -> (f64, bool, usize) {
+    let mut amounts = BTreeMap::<_, usize>::new();
+    for line in lines {
+        *amounts
+            .entry((line.size_class(), line.span.bold))
+            .or_default() += line.span.text.len();
+    }
+    let commonest = amounts.into_iter().max_by_key(|&(_, amount)| amount);
+    let ((half_points, is_bold), amount) = commonest.unwrap_or_default();
+    (half_points as f64 / 2.0, is_bold, amount)
 }
 
 fn division(text: &str) -> Option<Division> {

@@ -1,6 +1,7 @@
 //! Drops the numbers beside the lines of bills, pleadings and manuscripts.
 
 use super::page::{Row, Span};
+use super::tables::wide_gaps;
 use crate::prose::is_unspaced;
 
 /// Fewer numbers than this are no series.
@@ -52,7 +53,7 @@ pub(super) fn strip(rows: &mut Vec<Row>) {
 /// The number that a span is, or that opens it and is set off by more than a space.
 fn value(span: &Span) -> Option<u32> {
     let end = match span.gaps.first() {
-        Some(gap) if super::tables::is_wide(span, gap) => gap.byte,
+        Some(gap) if wide_gaps(span)(gap) => gap.byte,
         _ => span.text.len(),
     };
     let digits = span.text.get(..end)?.trim_end();

@@ -21,7 +21,33 @@ const TITLE_REACH: usize = 12;
 /// For each wording in a margin, the pages that have it and its height on them.
 struct Recurrences {
     places: HashMap<String, Vec<(usize, f64)>>,
-    pages: usize,
+    /// For each page, what its last row says, if that has a number.
+    footers: Vec<Option<Footer>>,
+}
+
+/// A row's words, and each of its numbers less its page's.
+struct Footer(String, Vec<i64>);
+
+impl Footer {
+    fn of(page: &Page, number: usize) -> Option<Self> {
+        let lowest = page
+            .spans
+            .iter()
+            .map(|span| span.baseline)
+            .reduce(f64::max)?;
+        let spans = || {
+            page.spans
+                .iter()
+                .filter(move |span| lowest - span.baseline < 0.5 * span.size)
+        };
+        let numbers = spans().flat_map(|span| span.text.split(|c: char| !c.is_ascii_digit()));
+        let offsets = numbers
+            .filter_map(|digits| Some(i64::from(digits.parse::<u16>().ok()?) - number as i64));
+        let offsets = Vec::from_iter(offsets);
+        (1..4)
+            .contains(&offsets.len())
+            .then(|| Self(spans().map(wording).collect(), offsets))
+    }
 }
 
 pub(super) fn strip(pages: &mut [Page]) {
@@ -29,6 +55,12 @@ pub(super) fn strip(pages: &mut [Page]) {
     for (number, page) in pages.iter_mut().enumerate() {
         let mut rows = rows(std::mem::take(&mut page.spans));
         line_numbers::strip(&mut rows);
+        if recurrences.has_footer(number)
+            && let [.., text, last] = &rows[..]
+            && text.drop_to(last) > CLEARANCE
+        {
+            rows.pop();
+        }
         for is_top in [false, true] {
             rows.reverse();
             let is_furniture = |&index: &usize| {
@@ -72,10 +104,32 @@ impl Recurrences {
                     .push((number, span.baseline));
             }
         }
+        let footers = pages
+            .iter()
+            .enumerate()
+            .map(|(number, page)| Footer::of(page, number));
         Self {
             places,
-            pages: pages.len(),
+            footers: footers.collect(),
         }
+    }
+
+    /// Whether a page's last row counts the pages. A web page that is printed has it at any height.
+    fn has_footer(&self, page: usize) -> bool {
+        let Some(Footer(words, offsets)) = &self.footers[page] else {
+            return false;
+        };
+        let near = self
+            .footers
+            .iter()
+            .enumerate()
+            .take(page + NEAR_PAGES)
+            .skip(page.saturating_sub(NEAR_PAGES));
+        let mut others = near
+            .filter(|&(other, _)| other != page)
+            .filter_map(|(_, footer)| footer.as_ref());
+        others
+            .any(|other| other.0 == *words && other.1.iter().any(|offset| offsets.contains(offset)))
     }
 
     fn places(&self, span: &Span) -> &[(usize, f64)] {
@@ -100,7 +154,8 @@ impl Recurrences {
         let [span] = &rows[0].spans[..] else {
             return false;
         };
-        let is_everywhere = self.pages > NEAR_PAGES && 2 * self.places(span).len() > self.pages;
+        let pages = self.footers.len();
+        let is_everywhere = pages > NEAR_PAGES && 2 * self.places(span).len() > pages;
         if is_everywhere || is_page_number(&span.text) || !span.text.contains(char::is_alphabetic) {
             return false;
         }

@@ -74,6 +74,12 @@ impl Page {
     }
 }
 
+impl Gap {
+    pub(super) fn width(&self) -> f64 {
+        self.right - self.left
+    }
+}
+
 impl Span {
     pub(super) fn width(&self) -> f64 {
         self.right - self.left

@@ -36,24 +36,17 @@ pub(super) fn of(pages: &[Page], vocabulary: &Vocabulary) -> Vec<Paragraph> {
     for (number, page) in pages.iter().enumerate() {
         let mut spans = page.spans.clone();
         let ruled = tables::ruled::take(&mut spans, page, vocabulary);
-        let mut on_page = Vec::new();
+        let mut on_page: Vec<Line> = Vec::new();
         for rows in columns::blocks(page, spans) {
             on_page.extend(lines(&rows, page, (number, block), vocabulary));
             block += 1;
         }
         for (top, table) in ruled {
-            // It is read after the last line that stands over it.
-            let is_over = |line: &Line| {
-                line.span.baseline < top.baseline
-                    && line.span.left < top.right + 3.0 * top.size
-                    && top.left < line.span.right + 20.0 * top.size
-            };
-            let above = on_page.iter().rposition(is_over);
-            let block = above.map_or(block, |above| on_page[above].block);
-            on_page.insert(
-                above.map_or(0, |above| above + 1),
-                Line::of_table(table, top, (number, block)),
-            );
+            let place = place_of(&top, &on_page);
+            let block = on_page
+                .get(place.saturating_sub(1))
+                .map_or(block, |line| line.block);
+            on_page.insert(place, Line::of_table(table, top, (number, block)));
         }
         all.append(&mut on_page);
     }
@@ -70,6 +63,32 @@ pub(super) fn of(pages: &[Page], vocabulary: &Vocabulary) -> Vec<Paragraph> {
         .into_iter()
         .for_each(|piece| stitch(&mut paragraphs, piece));
     paragraphs
+}
+
+/// Where a ruled table is read among a page's lines: after what stands over it in its column.
+fn place_of(top: &Span, lines: &[Line]) -> usize {
+    let is_higher = |line: &Line| line.span.baseline < top.baseline;
+    let is_in_column = |line: &Line| line.span.left < top.right && top.left < line.span.right;
+    match lines
+        .iter()
+        .rposition(|line| is_higher(line) && is_in_column(line))
+    {
+        Some(over) => {
+            let goes_first = |line: &&Line| is_higher(line) && line.block == lines[over].block;
+            over + lines[over..].iter().take_while(goes_first).count()
+        }
+        None => {
+            let under = lines.iter().position(is_in_column);
+            let is_beside = |under: &usize| {
+                lines[..*under]
+                    .iter()
+                    .any(|line| line.block != lines[*under].block)
+            };
+            under
+                .filter(is_beside)
+                .unwrap_or_else(|| lines.iter().take_while(|line| is_higher(line)).count())
+        }
+    }
 }
 
 fn lines(
@@ -180,9 +199,9 @@ impl Line {
     }
 
     pub(super) fn is_bulleted(&self) -> bool {
-        self.span
-            .text
-            .starts_with(['•', '·', '●', '○', '◦', '▪', '■', '□', '‣', '➢', '※'])
+        self.span.text.starts_with([
+            '•', '·', '●', '○', '◦', '▪', '■', '□', '☐', '☒', '‣', '➢', '※',
+        ])
     }
 
     /// Whether its sentence runs into `next`, though a name or some code gives one a smaller size.
@@ -245,7 +264,7 @@ impl Paragraph {
             && next.is_numbered()
             && (next.span.left - self.first().span.left).abs() < INDENT * em;
         let is_titled = is_first && spare > 3.0 && last.span.italic && !next.span.italic;
-        let is_unit = self.is_bold() && spare > 0.5 && next.span.text.starts_with('(');
+        let is_unit = self.is_bold() && tables::is_unit(&next.span.text);
         if is_next_item || is_titled || is_unit {
             false
         } else if last.ends_sentence() {
@@ -294,6 +313,7 @@ impl Paragraph {
         if last.block == first.block
             || first.page > last.page + 2
             || is_new_item
+            || self.is_bold() && self.lines.len() == 1
             || !is_same_size(&last.span, &first.span)
         {
             return false;

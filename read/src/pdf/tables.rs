@@ -4,6 +4,7 @@
 pub(super) mod aligned;
 mod cells;
 mod grid;
+mod groups;
 mod headers;
 mod records;
 pub(super) mod ruled;
@@ -11,7 +12,7 @@ pub(super) mod ruled;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use cells::is_wide;
+pub(super) use cells::wide_gaps;
 
 use super::direction::reads_leftwards;
 use super::page::Row;
@@ -21,11 +22,16 @@ use crate::table::Head;
 
 /// Whether a row has a label and an amount, as the rows of a statement do.
 pub(super) fn has_amount(row: &Row) -> bool {
-    let cells = cells::Line::new(row).cells;
+    let cells = cells::Line::new(row, &[]).cells;
     cells
         .iter()
         .skip(1)
         .any(|cell| cell.content == cells::Content::Amount)
+}
+
+/// Whether a line is a remark on a whole table, such as "(in millions)".
+pub(super) fn is_unit(text: &str) -> bool {
+    pattern!(r"(?i)^\((?:.*\bin |.*(?:[mb]illion|thousand)|unaudited).*\) ?$").is_match(text)
 }
 
 /// A table, or as much of it as stands on one page under one header.
@@ -51,6 +57,7 @@ pub(super) struct Written {
     head: Arc<Head>,
     tiers: Vec<Vec<String>>,
     columns: Vec<Range<f64>>,
+    figure_columns: Vec<Option<bool>>,
 }
 
 impl Table {
@@ -62,6 +69,7 @@ impl Table {
         blocks: &mut Vec<Block>,
     ) -> Written {
         let before = before.filter(|before| self.goes_on_from(before));
+        let figure_columns = self.figure_columns();
         let mut headers = vec![String::new(); self.columns.len()];
         for tier in &self.tiers {
             for (header, words) in headers.iter_mut().zip(tier) {
@@ -92,6 +100,7 @@ impl Table {
             head,
             tiers: self.tiers,
             columns: self.columns,
+            figure_columns,
         }
     }
 
@@ -101,6 +110,13 @@ impl Table {
             return !self.tiers.is_empty();
         };
         if self.tiers.is_empty() {
+            let mut kinds = self.figure_columns().into_iter().zip(&places);
+            if kinds.any(|(own, &place)| {
+                own.zip(before.figure_columns[place])
+                    .is_some_and(|(a, b)| a != b)
+            }) {
+                return false;
+            }
             for entry in &mut self.entries {
                 if let Entry::Record { cells, .. } = entry {
                     let mut spread = vec![String::new(); before.columns.len()];
@@ -113,13 +129,42 @@ impl Table {
             (self.tiers, self.columns) = (before.tiers.clone(), before.columns.clone());
         } else if let ([only], [top, lower @ ..]) = (&self.tiers[..], &before.tiers[..])
             && places.len() == before.columns.len()
-            && spans_all(only)
-            && spans_all(top)
+            && let (Some(new), Some(old)) = (sole_header(only), sole_header(top))
+            && !lower.is_empty()
+            && cells::content(new) == cells::content(old)
         {
             // Only the period over the columns is new.
-            self.tiers.extend_from_slice(lower);
+            let renamed = top.iter().map(|words| words.replace(old, new)).collect();
+            self.tiers = [&[renamed], lower].concat();
         }
         true
+    }
+
+    /// For each column, whether it holds only figures or only words, if it does either.
+    fn figure_columns(&self) -> Vec<Option<bool>> {
+        let mut counts = vec![(0_usize, 0_usize); self.columns.len()];
+        for entry in &self.entries {
+            let Entry::Record { cells, .. } = entry else {
+                continue;
+            };
+            for (cell, (amounts, words)) in cells
+                .iter()
+                .zip(&mut counts)
+                .filter(|(cell, _)| !cell.is_empty())
+            {
+                match cells::content(cell) {
+                    cells::Content::Amount => *amounts += 1,
+                    cells::Content::Words => *words += 1,
+                    _ => {}
+                }
+            }
+        }
+        counts
+            .into_iter()
+            .map(|(amounts, words)| {
+                (amounts * words == 0 && amounts + words > 1).then_some(amounts > 0)
+            })
+            .collect()
     }
 
     /// The column of `others` that each of its own lines up with.
@@ -145,9 +190,11 @@ impl Table {
     }
 }
 
-/// Whether a line of a header says the same over every column of values.
-fn spans_all(tier: &[String]) -> bool {
-    matches!(tier, [_, first, rest @ ..] if !first.is_empty() && !rest.is_empty() && rest.iter().all(|other| other == first))
+/// What a line of a header says over the values, if that is one thing.
+fn sole_header(tier: &[String]) -> Option<&str> {
+    let mut said = tier.iter().skip(1).filter(|words| !words.is_empty());
+    let first = said.next()?;
+    said.all(|other| other == first).then_some(first)
 }
 
 fn add_word(text: &mut String, word: &str) {

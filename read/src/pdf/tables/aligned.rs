@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Content, Line};
+use super::cells::{Cell, Content, Line, join_justified};
 use super::grid::Grid;
 use super::{Entry, Table, headers, records};
 use crate::pdf::page::{Page, Row};
+use crate::pdf::paragraphs::is_caption;
+use crate::pdf::rules::Rule;
 use crate::pdf::words::Vocabulary;
 
 /// A drop of this many ems ends a table.
 const END_DROP: f64 = 4.2;
 const MOST_HEADER_LINES: usize = 12;
+const MOST_WALLS: usize = 500;
 /// How many lines in a row may hold nothing but a label.
 const MOST_LABEL_LINES: usize = 7;
 
@@ -20,7 +23,18 @@ pub(in crate::pdf) fn find(
     page: &Page,
     vocabulary: &Vocabulary,
 ) -> Vec<(Range<usize>, Table)> {
-    let lines = Vec::from_iter(rows.iter().map(Line::new));
+    let walls = |row: &Row| {
+        let crossing = page
+            .ruling
+            .upright
+            .all()
+            .iter()
+            .take(MOST_WALLS)
+            .filter(|rule| rule.passes(row.baseline));
+        Vec::from_iter(crossing.map(|rule| rule.at))
+    };
+    let mut lines = Vec::from_iter(rows.iter().map(|row| Line::new(row, &walls(row))));
+    join_justified(&mut lines);
     let block = Block {
         lines: &lines,
         page,
@@ -82,7 +96,11 @@ impl Block<'_> {
         let Some([above, below]) = self.lines.get(line - 1..=line) else {
             return false;
         };
-        let cell = below.cells.last().or(above.cells.last());
+        let cell = below
+            .cells
+            .get(1..)
+            .and_then(<[_]>::last)
+            .or(above.cells.last());
         below.cells.is_empty()
             || cell.is_some_and(|cell| {
                 let rules = self.page.ruling.level.between(
@@ -101,9 +119,18 @@ impl Block<'_> {
             .iter()
             .find(labelled)
             .or(near.iter().find(|line| is_data(line)))
-            .unwrap_or(&near[0]);
+            .or(near
+                .iter()
+                .take(4)
+                .rev()
+                .max_by_key(|line| line.cells.len()))?;
         let stub_end = sample.cells[0].span.right;
-        let end = self.header_end(start, stub_end, sample.cells[1].span.left);
+        let values_start = near
+            .iter()
+            .filter(labelled)
+            .map(|line| line.cells[1].span.left)
+            .fold(sample.cells[1].span.left, f64::min);
+        let end = self.header_end(start, stub_end, values_start, sample.cells.len());
         let body = end..self.body_end(end);
         let grid = Grid::of(&self.lines[body.clone()]);
         let header = self.header_start(floor, start, &grid)?..end;
@@ -114,8 +141,9 @@ impl Block<'_> {
     }
 
     /// Where the lines end that could be a header.
-    fn header_end(&self, start: usize, stub_end: f64, values_start: f64) -> usize {
-        let (mut end, mut widest, mut could_end) = (start, 0, false);
+    fn header_end(&self, start: usize, stub_end: f64, values_start: f64, width: usize) -> usize {
+        let (mut end, mut widest, mut has_stub, mut could_end) = (start, 0, false, false);
+        let is_price = |cell: &Cell| pattern!(r"\p{Sc}[1-9]").is_match(&cell.span.text);
         for (index, line) in self
             .lines
             .iter()
@@ -123,14 +151,15 @@ impl Block<'_> {
             .skip(start)
             .take(MOST_HEADER_LINES)
         {
-            let values = values(line, stub_end);
+            let is_label = matches!(&line.cells[..], [only] if only.span.right < values_start - 3.0 * line.row.size && self.is_ruled_above(index));
+            let values = values(line, if is_label { values_start } else { stub_end });
             let stub = line
                 .cells
                 .first()
                 .filter(|_| values.len() < line.cells.len());
             if index > start && self.drop_before(index) > END_DROP
                 || (is_data(line) || count(values, Content::Amount) == line.cells.len().max(1))
-                    && !self.is_numbered_header(index, stub.is_some())
+                    && !self.is_numbered_header(index, stub)
             {
                 break;
             }
@@ -157,37 +186,51 @@ impl Block<'_> {
                 && self.lines.get(index + 1).is_some_and(is_data);
             let is_body = is_labelled
                 && !line.is_bold()
-                && values.len() <= widest
-                && (could_end || is_ruled)
+                && (values.len() <= widest && (could_end || is_ruled)
+                    || has_stub && is_ruled
+                    || values.iter().any(is_price))
                 && !is_last_before_rule
                 && !(is_mostly_periods(values)
                     && count(values, Content::Words) == 0
                     && values.len() > 1
                     && !could_end);
-            if is_body || index > end + 2 {
+            let is_remark =
+                |cell: &Cell| cell.span.text.starts_with('(') || cell.content == Content::Period;
+            let is_plainer = has_stub
+                && widest + 1 >= width
+                && self.lines[end - 1].is_bold()
+                && !line.is_bold()
+                && !values.iter().all(is_remark);
+            if is_body || is_plainer || index > end + 2 {
                 break;
             }
             widest = widest.max(values.len());
+            has_stub |= stub.is_some();
             could_end |=
-                stub.is_some() || line.is_bold() && values.len() > 1 || is_mostly_periods(values);
+                has_stub || line.is_bold() && values.len() > 1 || is_mostly_periods(values);
             end = index + 1;
         }
         end
     }
 
     /// Whether a line of plain numbers, such as "1 2 3" or "5% 10%", names the columns.
-    fn is_numbered_header(&self, index: usize, has_stub: bool) -> bool {
+    fn is_numbered_header(&self, index: usize, stub: Option<&Cell>) -> bool {
         let line = &self.lines[index];
-        let is_plain =
-            |cell: &Cell| pattern!(r"^(?:[0-9]{1,3}%?|[\p{L} ]+)$").is_match(&cell.span.text);
-        !has_stub
+        let values = &line.cells[usize::from(stub.is_some())..];
+        let is_plain = |cell: &Cell| {
+            pattern!(r"^(?:[0-9]{1,3}|[-+−]?[0-9.]+%|[\p{L} ]+)$").is_match(&cell.span.text)
+        };
+        let numbers = values.iter().map(|cell| cell.span.text.parse::<u32>().ok());
+        let counts_up =
+            numbers.is_sorted_by(|a, b| a.is_some() && a.and_then(|a| a.checked_add(1)) == *b);
+        stub.is_none_or(|stub| stub.span.text.starts_with('(') || counts_up)
             && line.is_bold()
-            && line.cells.len() > 1
-            && line.cells.iter().all(is_plain)
+            && values.len() > 1
+            && values.iter().all(is_plain)
             && self
                 .lines
                 .get(index + 1)
-                .is_some_and(|next| !next.is_bold() && next.cells.len() > line.cells.len())
+                .is_some_and(|next| !next.is_bold() && next.cells.len() > values.len())
     }
 
     /// Takes in the lines of one cell above `start` that stand over the columns of values.
@@ -212,12 +255,24 @@ impl Block<'_> {
             if span.right < first.left && (span.left < stub.right || is_centred) {
                 continue;
             }
-            let is_title = is_centred && !self.is_ruled_above(index + 1)
+            let rules = self
+                .page
+                .ruling
+                .level
+                .between(span.baseline, self.lines[index + 1].row.baseline);
+            let has_own_rule = rules
+                .iter()
+                .any(|rule| rule.passes(span.middle()) && !rule.passes(stub.middle()));
+            let is_centred_on = |rule: &Rule| {
+                rule.passes(stub.middle())
+                    && (rule.start.midpoint(rule.end) - span.middle()).abs() < span.size
+            };
+            let is_title = (is_centred || rules.iter().any(is_centred_on)) && !has_own_rule
                 || span.size > 1.3 * self.lines[start].row.size;
             if span.left < stub.right.min(first.left - 3.0 * span.size)
                 || span.left > last.right
                 || is_title
-                || crate::pdf::paragraphs::is_caption(&span.text)
+                || is_caption(&span.text)
             {
                 break;
             }
@@ -238,15 +293,32 @@ impl Block<'_> {
         };
         let is_bold = lines.iter().all(Line::is_bold) && !self.lines[first].is_bold();
         // Where every row is ruled, a rule says nothing.
-        let is_underlined = (self.is_ruled_above(body.start)
-            || self.lines[body.start - 1].cells.is_empty())
-            && records.any(|line| !self.is_ruled_above(line));
-        let tops_figures = cells().any(|cell| {
+        let is_parted = |line: usize| {
+            let (below, x) = (&self.lines[line], grid.0[grid.0.len() - 1].middle());
+            self.is_ruled_above(line)
+                || self
+                    .page
+                    .is_ruled(self.lines[line - 1].row, below.row, x, x)
+        };
+        let is_underlined = (is_parted(body.start) || self.lines[body.start - 1].cells.is_empty())
+            && records.any(|line| !is_parted(line));
+        let is_over_figures = |cell: &Cell| {
             grid.covered(&cell.span)
                 .any(|column| column > 0 && grid.0[column].holds_figures())
-        });
+        };
+        // In a list of names and values, the values are of all kinds.
+        let is_list = grid.0.len() == 2
+            && lines.len() == 1
+            && lines[0].cells[1..]
+                .iter()
+                .all(|cell| cell.content == Content::Words)
+            && (grid.0[1].has_words() || lines[0].cells[0].span.text.ends_with(':'));
+        let is_dated = lines.iter().any(|line| {
+            count(&line.cells, Content::Period) > 1 && count(&line.cells[1..], Content::Words) == 0
+        }) && count(&self.lines[first].cells, Content::Period) == 0;
         let is_short = cells().all(|cell| cell.span.text.chars().count() < 120);
-        is_short && (is_bold || is_underlined || tops_figures)
+        is_short
+            && (is_bold || is_underlined || is_dated || cells().any(is_over_figures) && !is_list)
     }
 
     /// Where the body that begins at `start` ends: at a gap, at prose, or at another header.
@@ -283,7 +355,7 @@ impl Block<'_> {
             };
             let values = values(line, stub.right.min(first.left - line.row.size));
             match (&line.cells[..], values) {
-                ([], _) => {}
+                ([], _) => end += usize::from(index == end),
                 ([label], []) => {
                     let span = &label.span;
                     let reach = if first.holds_figures() {
@@ -291,7 +363,7 @@ impl Block<'_> {
                     } else {
                         first.left + span.size
                     };
-                    if span.right > reach
+                    if span.right > reach && !self.is_long_label(index, &grid)
                         || span.size > 1.15 * self.lines[end - 1].row.size
                             && !self.lines.get(index + 1).is_some_and(is_data)
                     {
@@ -335,6 +407,21 @@ impl Block<'_> {
         end
     }
 
+    /// Whether a line that reaches over the columns is no sentence, and has more of their figures
+    /// under it.
+    fn is_long_label(&self, index: usize, grid: &Grid) -> bool {
+        let line = &self.lines[index];
+        let is_in_column = |cell: &Cell| {
+            let under = grid.under(&cell.span);
+            under.len() == 1 && under.start > 0
+        };
+        let is_row = |next: &Line| is_data(next) && next.cells[1..].iter().all(is_in_column);
+        let is_sentence = !line.is_bold() && line.cells[0].span.text.ends_with(['.', ':']);
+        !is_sentence
+            && self.lines.get(index + 1).is_some_and(is_row)
+            && self.drop_before(index + 1) < 2.5
+    }
+
     /// Whether a line in the midst of figures names the columns anew.
     fn starts_header(&self, index: usize, values: &[Cell], grid: &Grid) -> bool {
         let line = &self.lines[index];
@@ -367,7 +454,8 @@ impl Block<'_> {
         if grid.0.len() < 2 {
             return None;
         }
-        let tiers = headers::tiers(header, &mut grid, self.page);
+        let mut tiers = headers::tiers(header, &mut grid, self.page);
+        headers::complete_dates(&mut tiers);
         let entries = records::entries(body, &grid, self.page, self.vocabulary);
         let columns = grid
             .0
@@ -383,7 +471,7 @@ impl Block<'_> {
     }
 }
 
-/// The labels of a diagram and the wide spaces of justified text line up too, but by chance.
+/// Listings, the labels of a diagram and the wide spaces of justified text  line up too.
 fn is_convincing(table: &Table, body: &[Line], grid: &Grid) -> bool {
     let filled = table.entries.iter().filter_map(|entry| match entry {
         Entry::Record { cells, .. } => Some(cells.iter().filter(|cell| !cell.is_empty()).count()),
@@ -405,12 +493,28 @@ fn is_convincing(table: &Table, body: &[Line], grid: &Grid) -> bool {
     let is_labelled = body
         .iter()
         .any(|line| is_data(line) && line.cells[0].content != Content::Amount);
+    let starts_small = |line: &&Line| {
+        let mut letters = line
+            .cells
+            .iter()
+            .flat_map(|cell| cell.span.text.matches(char::is_alphabetic));
+        line.cells.len() > 1
+            && letters
+                .next()
+                .is_some_and(|first| first.starts_with(char::is_lowercase))
+    };
+    let runs_on = 2 * body.iter().filter(starts_small).count() >= records;
     match (table.tiers.is_empty(), figures) {
         (false, 1..) => 4 * filled > places && (records > 1 || is_labelled || grid.0.len() > 2),
-        (false, 0) => 2 * filled > places && are_apart && (records > 1 || grid.0.len() > 2),
+        (false, 0) => {
+            2 * filled > places
+                && are_apart
+                && (records > 1 || grid.0.len() > 2)
+                && (!runs_on || records > 2 && filled == places)
+        }
         (true, 1..) => {
             2 * filled > places && are_apart && (records > 1 || figures > 1 && is_labelled)
         }
-        (true, 0) => 4 * filled > 3 * places && are_apart && records > 2,
+        (true, 0) => 4 * filled > 3 * places && are_apart && records > 2 && !runs_on,
     }
 }

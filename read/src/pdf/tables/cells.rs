@@ -19,7 +19,7 @@ pub(super) enum Content {
 pub(super) fn content(text: &str) -> Content {
     let text = text.trim();
     let period = pattern!(
-        r"(?:^|[^0-9.,$€£¥(+−-]|[a-z][.,-])(?:19|20)[0-9]{2}(?:$|[^0-9.,%)])|^(?:[QH][1-4]|[1-4][QH]|FY)[ '’]?[0-9]{0,2}$|^[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}$"
+        r"(?:^|[^0-9.,$€£¥(+−-]|[a-z][.,-])(?:19|20)[0-9]{2}(?:$|[^0-9.,%)])|^(?:[QH][1-4]|[1-4][QH]|FY)[ '’]?[0-9]{0,2}$|^[0-9]{1,2}(?:/[0-9]{1,2}/|\.[0-9]{1,2}\.(?:19|20))[0-9]{2}$|^(?:1st|2nd|3rd|4th)$"
     );
     let money = pattern!(r"^\(?[A-Z]{0,3}\p{Sc}[ (]*[0-9][0-9.,]*\)? ?\p{L}*$");
     let nil = pattern!(r"^\p{Sc}? ?(?:[-–—−*.]+|(?i:n[/.]?[am]\.?|nil)) ?%?$");
@@ -64,12 +64,26 @@ impl Cell {
 }
 
 impl<'a> Line<'a> {
-    pub(super) fn new(row: &'a Row) -> Self {
-        let parts = row
-            .spans
-            .iter()
-            .flat_map(|span| span.split(|gap| parts_figures(span, gap)));
-        let parts = parts.flat_map(without_leaders).collect();
+    /// `walls` are the places of the upright rules that cross the row.
+    pub(super) fn new(row: &'a Row, walls: &[f64]) -> Self {
+        let parts = row.spans.iter().flat_map(with_figures_apart);
+        let mut parts = Vec::from_iter(parts.flat_map(without_leaders));
+        if walls.len() > 1 && parts.len() > walls.len() + 1 {
+            // The spaces of a justified cell can be as wide as the gaps between cells.
+            parts.dedup_by(|next, part| {
+                let room = |span: &Span| walls.partition_point(|&wall| wall < span.left);
+                let is_one = room(part) == room(next)
+                    && next.left - part.right < 1.5 * row.size
+                    && [&part, &next].iter().any(|span| {
+                        content(&span.text) == Content::Words && !is_currency(&span.text)
+                    });
+                if is_one {
+                    (part.text, part.right) =
+                        ([part.text.trim_end(), &next.text].join(" "), next.right);
+                }
+                is_one
+            });
+        }
         let cells = with_signs(parts, row).into_iter().map(Cell::new).collect();
         Self { row, cells }
     }
@@ -87,40 +101,88 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Whether the gap is more than a space, which in a typewriter's font is as wide as a letter.
-pub(in crate::pdf) fn is_wide(span: &Span, gap: &Gap) -> bool {
-    let (width, letter) = (
-        gap.right - gap.left,
-        span.width() / span.text.trim_end().chars().count() as f64,
-    );
-    width > WIDE_GAP * span.size && (width - letter).abs() > 0.02 * span.size
+/// Joins the words of loose justified lines, whose spaces are as wide as the gaps between cells.
+/// Such a line starts and ends where the whole lines near it do.
+pub(super) fn join_justified(lines: &mut [Line]) {
+    let is_whole = |span: &&Span| span.width() > 10.0 * span.size && span.gaps.len() > 2;
+    for index in 0..lines.len() {
+        let near = lines[index.saturating_sub(4)..].iter().take(9);
+        let whole = Vec::from_iter(
+            near.flat_map(|line| &line.row.spans)
+                .filter(is_whole)
+                .take(50),
+        );
+        let cells = &mut lines[index].cells;
+        for measure in whole {
+            let start = cells.partition_point(|cell| cell.span.left < measure.left - 0.5);
+            let end = cells.partition_point(|cell| cell.span.right < measure.right + 0.5);
+            let Some(words @ [first, .., last]) = cells.get(start..end) else {
+                continue;
+            };
+            let is_flush =
+                first.span.left < measure.left + 0.5 && last.span.right > measure.right - 0.5;
+            let is_spaced = words
+                .windows(2)
+                .all(|pair| pair[1].span.left - pair[0].span.right < 2.0 * measure.size);
+            if is_flush
+                && is_spaced
+                && 2 * words.iter().filter(|word| word.is_figure()).count() < words.len()
+            {
+                let text = Vec::from_iter(words.iter().map(|word| &*word.span.text)).join(" ");
+                let span = Span {
+                    text,
+                    right: last.span.right,
+                    gaps: Vec::new(),
+                    ..first.span
+                };
+                cells.splice(start..end, [Cell::new(span)]);
+            }
+        }
+    }
+}
+
+/// Tells the gaps of a span that are more than a space, which in a typewriter's font is as wide as
+/// a letter.
+pub(in crate::pdf) fn wide_gaps(span: &Span) -> impl Fn(&Gap) -> bool {
+    let letter = span.width() / span.text.trim_end().chars().count() as f64;
+    move |gap| gap.width() > WIDE_GAP * span.size && (gap.width() - letter).abs() > 0.02 * span.size
 }
 
 fn is_currency(text: &str) -> bool {
     pattern!(r"^[A-Z]{0,2}\p{Sc} ?\(?$").is_match(text.trim())
 }
 
-/// Whether two figures of a tight table stand on either side of the gap.
-fn parts_figures(span: &Span, gap: &Gap) -> bool {
-    let Some((before, after)) = span.text.split_at_checked(gap.byte) else {
-        return false;
-    };
-    let is_wordless = |text: &str| !text.contains(char::is_alphabetic);
-    if !is_wordless(after) {
-        return false;
-    }
-    let starts_amount = after.starts_with(['$', '£', '¥'])
-        && is_wordless(before)
-        && before
+/// Parts the figures at the end of a span, which a tight table sets close together.
+fn with_figures_apart(span: &Span) -> Vec<Span> {
+    let is_wide = wide_gaps(span);
+    let words_end = span.text.rfind(char::is_alphabetic);
+    // In justified prose every space is wide.
+    let word_gaps = span.gaps.iter().filter(|gap| Some(gap.byte) <= words_end);
+    let space = word_gaps.map(Gap::width).fold(0.0, f64::max);
+    span.split(|gap| {
+        let Some((before, after)) = span.text.split_at_checked(gap.byte) else {
+            return false;
+        };
+        let ends_figure = before
             .trim_end()
             .ends_with(|c: char| c.is_numeric() || ")%—".contains(c));
-    starts_amount || is_wide(span, gap) && !after.starts_with(". ")
+        let starts_amount =
+            words_end.is_none() && ends_figure && after.starts_with(['$', '£', '¥']);
+        let is_set_off = is_wide(gap)
+            && gap.width() > 1.3 * space
+            && !after.starts_with(". ")
+            && !before.ends_with(", ");
+        Some(gap.byte) > words_end && (starts_amount || is_set_off || after.trim_end() == "$")
+    })
 }
 
 /// Takes away the dots that lead the eye to a figure, and rules that are typed as dashes.
 fn without_leaders(span: Span) -> Vec<Span> {
     let leader = pattern!(r" ?(?:(?:[.·…] ?){4,}|(?:\. ?){2,}$|^[-=_]{4,} ?$)");
-    let Some(found) = leader.find(&span.text) else {
+    let Some(found) = leader
+        .find(&span.text)
+        .filter(|_| span.text.trim_end() != "...")
+    else {
         return vec![span];
     };
     // Dots leave no gap to measure from.
@@ -161,7 +223,8 @@ fn with_signs(parts: Vec<Span>, row: &Row) -> Vec<Span> {
             && part.size < 0.85 * last.size
             && last.baseline - part.baseline > 0.15 * row.size;
         let closes = pattern!(r"^(?:[)% ]+|pts?\.?|bps|x)$").is_match(text)
-            || currency_follows && is_currency(text);
+            || currency_follows && is_currency(text)
+            || text.starts_with(['*', '†']) && part.left - last.right < row.size;
         if !currency_follows
             && (is_currency(&last.text) || last.text.trim() == "(")
             && is_number(&part)
@@ -181,10 +244,11 @@ fn with_signs(parts: Vec<Span>, row: &Row) -> Vec<Span> {
             cells.push(part);
         }
     }
-    for cell in cells
-        .iter_mut()
-        .filter(|cell| cell.text.trim_end().contains(' ') && is_number(cell))
-    {
+    cells.retain(|cell| cell.text.trim() != "$" || row.spans.len() > 1);
+    for cell in cells.iter_mut().filter(|cell| {
+        cell.text.trim_end().contains(' ')
+            && matches!(content(&cell.text), Content::Amount | Content::Nil)
+    }) {
         cell.text = tightened(&cell.text);
     }
     cells

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Content, Line, is_wide};
+use super::cells::{Cell, Content, Line, wide_gaps};
 use crate::pdf::page::Span;
 use crate::table::MOST_COLUMNS;
 
@@ -33,6 +33,10 @@ impl Column {
 
     pub(super) fn holds_figures(&self) -> bool {
         self.amounts > 2 * self.words
+    }
+
+    pub(super) fn has_words(&self) -> bool {
+        self.words > 0
     }
 
     pub(super) fn widen(&mut self, left: f64, right: f64) {
@@ -85,7 +89,17 @@ impl Grid {
     }
 
     pub(super) fn add(&mut self, line: &Line) {
+        let mut taken = 0.0;
         for cell in &line.cells {
+            // A figure that stands under another row's long label has a column of its own.
+            if let Some(stub) = self.0.first_mut()
+                && cell.content == Content::Amount
+                && stub.left < taken
+                && cell.span.left < stub.right
+            {
+                stub.right = taken;
+            }
+            taken = cell.span.right;
             let under = self.under(&cell.span);
             if under.is_empty() && self.0.len() < MOST_COLUMNS {
                 self.0.insert(under.start, Column::under(&cell.span));
@@ -133,13 +147,13 @@ impl Grid {
             if self.under(span).len() < 2 {
                 return vec![cell.clone()];
             }
+            let is_wide = wide_gaps(span);
             let parts = span.split(|gap| {
                 let next = self.0.partition_point(|column| column.middle() < gap.left);
-                let starts_column = self
-                    .0
-                    .get(next)
-                    .is_some_and(|column| (column.left - gap.right).abs() < 0.3);
-                next > 0 && next < self.0.len() && (starts_column || is_wide(span, gap))
+                let starts_column = self.0.get(next).is_some_and(|column| {
+                    !column.holds_figures() && (column.left - gap.right).abs() < 0.3
+                });
+                next > 0 && next < self.0.len() && (starts_column || is_wide(gap))
             });
             parts.into_iter().map(Cell::new).collect()
         };

@@ -1,27 +1,28 @@
-//! Joins the lines of a table's body into rows, and finds the labels that group them.
+//! Joins the lines of a table's body into rows.
 
 use super::cells::{Content, Line, content};
 use super::grid::Grid;
-use super::{Entry, add_word};
+use super::{Entry, add_word, groups};
 use crate::pdf::page::{Page, Row, Span};
 use crate::pdf::words::Vocabulary;
+use crate::table;
 
 /// One or more lines, with their text in columns.
-struct Record<'a> {
-    cells: Vec<String>,
+pub(super) struct Record<'a> {
+    pub(super) cells: Vec<String>,
     /// Where its label starts.
-    left: f64,
+    pub(super) left: f64,
     /// The last line of its label.
-    label: Option<Span>,
+    pub(super) label: Option<Span>,
     /// Its last line.
-    row: &'a Row,
+    pub(super) row: &'a Row,
     /// In ems from the line before it.
-    drop: f64,
+    pub(super) drop: f64,
     is_ruled_above: bool,
 }
 
 impl Record<'_> {
-    fn has_values(&self) -> bool {
+    pub(super) fn has_values(&self) -> bool {
         self.cells[1..].iter().any(|cell| !cell.is_empty())
     }
 
@@ -76,7 +77,7 @@ pub(super) fn entries(
         }
     }
     repeat_merged_labels(&mut records, grid);
-    grouped(records, spacing.pitch)
+    groups::entries(records, spacing.pitch)
 }
 
 fn in_columns<'a>(line: &Line<'a>, above: Option<&Row>, grid: &Grid, page: &Page) -> Record<'a> {
@@ -152,8 +153,15 @@ impl Spacing {
         }
         let is_close = !line.is_ruled_above && (self.is_ruled || line.drop < 0.86 * self.pitch);
         let Some(label) = &line.label else {
+            let mut filled = record
+                .cells
+                .iter()
+                .zip(&line.cells)
+                .filter(|(_, cell)| !cell.is_empty());
+            let ends_words =
+                filled.all(|(above, _)| above.contains(' ') && content(above) == Content::Words);
             return !(line.is_ruled_above && self.is_ruled
-                || record.has_figures() && line.has_figures());
+                || record.has_figures() && line.has_figures() && !ends_words);
         };
         let Some(above) = &record.label else {
             return !record.has_figures() && !line.is_ruled_above;
@@ -161,8 +169,9 @@ impl Spacing {
         let starts_small = label.text.starts_with(char::is_lowercase);
         if record.has_values() {
             let is_partial = line.cells.iter().any(String::is_empty);
-            let is_rest =
-                !line.has_figures() && !label.text.ends_with(':') && label.bold == above.bold;
+            let is_rest = !(line.has_figures() && (record.has_figures() || !is_close))
+                && !label.text.ends_with(':')
+                && label.bold == above.bold;
             return is_rest
                 && (is_close && (line.has_values() || self.is_full(above, label))
                     || starts_small
@@ -197,81 +206,43 @@ impl Spacing {
     }
 }
 
-/// A first cell that is left empty beside a second label is the one above, said once for its rows.
+/// A label that is said once beside several second labels is said in each of their rows. It stands
+/// by the first of them, or by their middle.
 fn repeat_merged_labels(records: &mut [Record], grid: &Grid) {
-    if grid.0.len() < 3
-        || grid.0[1].holds_figures()
-        || records.first().is_none_or(|first| first.label.is_none())
-    {
+    let labels = records
+        .iter()
+        .filter(|record| record.label.is_some())
+        .count();
+    if grid.0.len() < 3 || grid.0[1].holds_figures() || labels == 0 {
         return;
     }
-    for index in 1..records.len() {
-        let (above, record) = (&records[index - 1], &records[index]);
-        if record.label.is_none() && !record.cells[1].is_empty() && !above.cells[1].is_empty() {
-            records[index].cells[0] = above.cells[0].clone();
+    let has_one_label =
+        |rows: &[Record]| rows.iter().filter(|row| row.label.is_some()).count() == 1;
+    let is_ruled_together = |_: &Record, below: &Record| !below.is_ruled_above;
+    let sections: Vec<&mut [Record]> = if records[0].label.is_some() {
+        records
+            .chunk_by_mut(|_, below| below.label.is_none())
+            .collect()
+    } else if records.chunk_by(is_ruled_together).all(has_one_label) {
+        records.chunk_by_mut(is_ruled_together).collect()
+    } else if records.chunks(records.len() / labels).all(has_one_label) {
+        let size = records.len() / labels;
+        records.chunks_mut(size).collect()
+    } else {
+        return;
+    };
+    for section in sections {
+        let labelled = section
+            .iter()
+            .find(|row| row.label.is_some() && !row.cells[1].is_empty());
+        let Some(name) = labelled.map(|row| table::label(&row.cells[0]).to_owned()) else {
+            continue;
+        };
+        for row in section
+            .iter_mut()
+            .filter(|row| row.label.is_none() && !row.cells[1].is_empty())
+        {
+            row.cells[0].clone_from(&name);
         }
     }
-}
-
-/// A label whose rows may not have ended.
-struct Group {
-    name: String,
-    left: f64,
-    is_bold: bool,
-    /// Whether its first row is indented, once that is met.
-    indents: Option<bool>,
-}
-
-fn grouped(records: Vec<Record>, pitch: f64) -> Vec<Entry> {
-    let (mut entries, mut open) = (Vec::new(), Vec::<Group>::new());
-    for mut record in records {
-        let slack = 0.3 * record.row.size;
-        let is_bold = record.label.as_ref().is_some_and(|label| label.bold);
-        let is_label = !record.has_values();
-        let is_total = pattern!(r"(?i)^(?:sub-?)?total\b").is_match(&record.cells[0]);
-        while open
-            .pop_if(|group| {
-                let is_indented = record.left > group.left + slack;
-                let is_outside = record.left < group.left - slack;
-                match group.indents {
-                    None => is_label && (is_outside || !is_indented && is_bold == group.is_bold),
-                    Some(true) => !is_indented,
-                    Some(false) => {
-                        is_outside
-                            || is_label && !is_indented && (is_bold || !group.is_bold)
-                            || !is_label && record.drop > 1.7 * pitch
-                    }
-                }
-            })
-            .is_some()
-        {}
-        if let Some(group) = open.last_mut() {
-            group
-                .indents
-                .get_or_insert(record.left > group.left + slack);
-        }
-        if is_label {
-            let text = record.cells.swap_remove(0);
-            let name = text.trim_end_matches([':', '：']).to_owned();
-            open.push(Group {
-                name,
-                left: record.left,
-                is_bold,
-                indents: None,
-            });
-            entries.push(Entry::Label(text));
-        } else {
-            let group = open.last().map(|group| group.name.clone());
-            // A total ends its group, and all the groups around it whose rows are not indented.
-            if is_total || record.label.is_none() {
-                open.pop();
-                open.retain(|group| group.indents == Some(true));
-            }
-            entries.push(Entry::Record {
-                group,
-                cells: record.cells,
-            });
-        }
-    }
-    entries
 }

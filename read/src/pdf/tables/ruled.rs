@@ -47,6 +47,8 @@ pub(in crate::pdf) fn take(
 struct Lattice {
     xs: Vec<f64>,
     ys: Vec<f64>,
+    /// Those of `ys` that are edges of shading.
+    bands: Vec<f64>,
 }
 
 /// One for each set of rules that cross one another.
@@ -66,9 +68,21 @@ fn lattices(page: &Page) -> Vec<Lattice> {
             waiting.extend(crossing.map(|other| (1 - way, other)));
             found[way].push(rule);
         }
-        let (ys, xs) = (edges(&found[0], &found[1]), edges(&found[1], &found[0]));
+        let xs = edges(&found[1], &found[0]);
+        let mut ys = edges(&found[0], &found[1]);
         if found[0].len() > 1 && (3..MOST_COLUMNS).contains(&xs.len()) && ys.len() > 1 {
-            lattices.push(Lattice { xs, ys });
+            // A band of shading from side to side needs no rule.
+            let inside = page.ruling.shading.between(ys[0], ys[ys.len() - 1]).iter();
+            let bands = inside
+                .filter(|edge| edge.passes(xs[0] + TOUCH) && edge.passes(xs[xs.len() - 1] - TOUCH));
+            let is_new = |at: &f64| {
+                ys.get(ys.partition_point(|y| *y < at - 2.0 * TOUCH))
+                    .is_none_or(|y| *y > at + 2.0 * TOUCH)
+            };
+            let bands = Vec::from_iter(bands.map(|edge| edge.at).filter(is_new).take(MOST_RULES));
+            ys.extend(&bands);
+            ys.sort_by(f64::total_cmp);
+            lattices.push(Lattice { xs, ys, bands });
         }
     }
     lattices.sort_by(|a, b| {
@@ -126,12 +140,13 @@ impl Lattice {
         let (mut cells, mut slots) = (Vec::<Cell>::new(), Vec::<Vec<usize>>::new());
         for (row, ys) in self.ys.windows(2).enumerate() {
             let (mut line, count) = (Vec::new(), self.xs.len() - 1);
+            let is_band = self.bands.contains(&ys[0]);
             while line.len() < count {
                 let start = line.len();
                 let wall = (start + 1..count)
                     .find(|&next| is_walled(&page.ruling.upright, self.xs[next], ys));
                 let columns = start..wall.unwrap_or(count);
-                let is_open = !is_walled(&page.ruling.level, ys[0], &self.xs[start..]);
+                let is_open = !is_band && !is_walled(&page.ruling.level, ys[0], &self.xs[start..]);
                 let above = slots.last().map(|above| above[start]);
                 let cell = above
                     .filter(|&above| is_open && cells[above].columns == columns)
@@ -159,7 +174,11 @@ impl Lattice {
         }
         let (mut lines, mut crowded) = (0, 0);
         for cell in cells.iter_mut().filter(|cell| !cell.spans.is_empty()) {
-            cell.is_bold = cell.spans.iter().all(|span| span.bold);
+            cell.is_bold = cell
+                .spans
+                .iter()
+                .all(|span| span.bold || span.text.len() < 3)
+                && cell.spans.iter().any(|span| span.bold);
             let (count, figures) = cell.read(vocabulary)?;
             lines += count;
             crowded += if figures > 1 { count } else { 0 };
@@ -212,15 +231,21 @@ impl Cell {
     /// Sets its text. Gives how many lines and how many figures it has.
     fn read(&mut self, vocabulary: &Vocabulary) -> Option<(usize, usize)> {
         let rows = rows(std::mem::take(&mut self.spans));
-        let mut figures = 0;
+        let (mut figures, mut previous) = (0, String::new());
         for row in &rows {
             let mut text = String::new();
-            for part in Line::new(row).cells {
+            for part in Line::new(row, &[]).cells {
                 figures +=
                     usize::from(part.content == Content::Amount && !part.span.text.ends_with('.'));
                 add_word(&mut text, &part.span.text);
             }
-            vocabulary.join(&mut self.text, &text);
+            vocabulary.prepare(&mut self.text, &previous, &text);
+            self.text.push_str(&text);
+            let is_spaced = row
+                .spans
+                .last()
+                .is_some_and(|span| span.text.ends_with(' '));
+            previous = if is_spaced { text + " " } else { text };
         }
         (rows.len() <= MOST_CELL_LINES).then_some((rows.len(), figures))
     }
@@ -239,7 +264,13 @@ fn banner<'a>(row: &[&'a Cell]) -> Option<&'a str> {
 
 /// How many rows at the top are headers: none, unless something sets them apart from the rest.
 fn header_rows(grid: &[Vec<&Cell>], is_shaded: impl Fn(&[&Cell]) -> bool) -> usize {
-    let is_bold = |row: &[&Cell]| row.iter().all(|cell| cell.is_bold || cell.text.is_empty());
+    let is_bold = |row: &[&Cell]| {
+        row[1..]
+            .iter()
+            .all(|cell| cell.is_bold || cell.text.is_empty())
+            && row.iter().any(|cell| cell.is_bold)
+            && row[1..].iter().any(|cell| !cell.text.is_empty())
+    };
     let has_amounts = |row: &[&Cell]| row[1..].iter().any(|cell| cell.is_amount());
     let is_subdivided = |pair: &&[Vec<&Cell>]| {
         let parts = |(above, below): (&&Cell, &&Cell)| {
@@ -266,12 +297,18 @@ fn header_rows(grid: &[Vec<&Cell>], is_shaded: impl Fn(&[&Cell]) -> bool) -> usi
             .map(|row| &row[column].text)
             .filter(|text| !text.is_empty());
         let kinds = Vec::from_iter(filled.map(|text| content(text)));
+        // In a list of names and values, the values are of all kinds.
+        let is_list = last.len() == 2
+            && (kinds
+                .windows(2)
+                .any(|pair| pair[0] != pair[1] && !pair.contains(&Content::Nil))
+                || last[0].text.ends_with(':'));
         let (own, name) = (content(&last[column].text), &last[column].text);
         let unlike = kinds
             .iter()
             .filter(|&&kind| kind != own && kind != Content::Words)
             .count();
-        !name.is_empty() && own != Content::Nil && 4 * unlike > 3 * kinds.len()
+        !name.is_empty() && own != Content::Nil && 4 * unlike > 3 * kinds.len() && !is_list
     });
     let is_painted = is_shaded(&grid[0])
         && body.iter().skip(1).take(2).all(|row| !is_shaded(row))
@@ -280,6 +317,18 @@ fn header_rows(grid: &[Vec<&Cell>], is_shaded: impl Fn(&[&Cell]) -> bool) -> usi
         && last[1..].iter().all(|cell| !cell.text.is_empty())
         && body.iter().all(|row| !row[0].text.is_empty());
     let is_marked = is_bold(&grid[0]) && !is_bold(first);
+    let are_periods = |row: &[&Cell]| {
+        row[1..]
+            .iter()
+            .all(|cell| content(&cell.text) == Content::Period)
+    };
+    let is_dated = last.len() > 2
+        && are_periods(last)
+        && !body.iter().any(|row| {
+            row[1..]
+                .iter()
+                .any(|cell| content(&cell.text) == Content::Period)
+        });
     let is_header = match has_amounts(&grid[0]) {
         true => {
             is_marked
@@ -287,7 +336,7 @@ fn header_rows(grid: &[Vec<&Cell>], is_shaded: impl Fn(&[&Cell]) -> bool) -> usi
                     || has_empty_corner
                     || 2 * grid[0].iter().filter(|cell| cell.is_amount()).count() < last.len())
         }
-        false => is_marked || is_painted || tops_figures || has_empty_corner,
+        false => is_marked || is_painted || tops_figures || has_empty_corner || is_dated,
     };
     if is_header { count } else { 0 }
 }
