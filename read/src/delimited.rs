@@ -50,7 +50,7 @@ pub(super) fn read(text: &str, room: &Room) -> Result<Prose, ReadError> {
         }
         (!is_closed).then_some(cells)
     });
-    let (blocks, headers) = table::records(cells, room);
+    let (mut blocks, headers) = table::records(cells, room);
     if !is_closed {
         return Err(ReadError::Invalid(format!(
             "a quotation mark on line {last_line} is never closed"
@@ -64,8 +64,8 @@ pub(super) fn read(text: &str, room: &Room) -> Result<Prose, ReadError> {
             char::from(separator),
         )));
     }
-    prose.0.extend(blocks);
-    Ok(prose)
+    blocks.splice(..0, prose.0);
+    Ok(Prose(blocks))
 }
 
 /// A narrow line is a title, unless it has the gaps of merged headers or stands right over values.

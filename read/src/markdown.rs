@@ -86,6 +86,19 @@ fn html_end(markdown: &str, source: &Range<usize>) -> Option<usize> {
     (open == 0).then_some(end)
 }
 
+/// pandas, which converts many spreadsheets, writes "Unnamed: 2" and "NaN" for empty cells.
+fn without_fillers(mut rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
+    let is_unnamed = |cell: &Cell| cell.stands_out && cell.text.starts_with("Unnamed: ");
+    if rows.iter().flatten().any(is_unnamed) {
+        let fillers = rows
+            .iter_mut()
+            .flatten()
+            .filter(|it| is_unnamed(it) || it.text == "NaN");
+        fillers.for_each(|cell| cell.text.clear());
+    }
+    rows
+}
+
 #[derive(Default)]
 struct Writer {
     line_breaks: LineBreaks,
@@ -141,7 +154,7 @@ impl Writer {
             }
             Event::End(TagEnd::Table) => {
                 self.prose
-                    .push_table(None, &mem::take(&mut self.rows), room)
+                    .push_table(None, &without_fillers(mem::take(&mut self.rows)), room)
             }
             Event::Start(Tag::List(start)) => {
                 self.end_block();

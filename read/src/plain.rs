@@ -14,6 +14,7 @@ const NARROWEST_WRAP: usize = 30;
 const WIDEST_WRAP: usize = 135;
 const WIDEST_HEADING: usize = 70;
 const MOST_HEADING_WORDS: usize = 10;
+const MOST_CLAUSE_WORDS: usize = 4;
 
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -34,9 +35,18 @@ pub(crate) fn prose(text: &str) -> Prose {
         let is_over_text = prose.0.get(at + 1).is_some_and(|next| {
             next.is_sentence() || next.kind != Kind::Paragraph || next.text.width() > WIDEST_HEADING
         });
+        let is_item = |at: usize| prose.0.get(at).is_some_and(|it| it.kind == Kind::ListItem);
+        let is_in_list = is_item(at) && (is_item(at + 1) || is_item(at.wrapping_sub(1)));
+        let is_title = at == 0 && prose.0.iter().any(Block::is_sentence);
         let block = &mut prose.0[at];
-        let is_listed = block.kind == Kind::ListItem && !block.text.starts_with(char::is_numeric);
-        if let Some(depth) = heading_depth(&block.text).filter(|_| is_over_text && !is_listed) {
+        let is_numbered = block.text.starts_with(char::is_numeric);
+        let may_head = (is_over_text || is_title)
+            && !is_in_list
+            && (block.kind == Kind::Paragraph || is_numbered);
+        // As in "4. Definitions."
+        let is_clause = is_numbered && block.text.split(' ').count() <= MOST_CLAUSE_WORDS;
+        let words = block.text.strip_suffix('.').filter(|_| is_clause);
+        if let Some(depth) = heading_depth(words.unwrap_or(&block.text)).filter(|_| may_head) {
             block.kind = Kind::Heading(if at == 0 { 1 } else { depth.saturating_add(2) });
         }
     }
@@ -77,7 +87,15 @@ fn blocks(text: &str) -> (Prose, Vec<usize>) {
                 _ => {
                     let before = prose.0.len();
                     unwrap(part, &mut prose);
-                    alone.extend((part.len() == 1 && prose.0.len() > before).then_some(before));
+                    // A title may have a subtitle and a date right under it.
+                    let most_lines = if before == 0 { 3 } else { 1 };
+                    let is_alone = part.len() <= most_lines && prose.0.len() - before == part.len();
+                    alone.extend(
+                        (is_alone
+                            && !part.is_empty()
+                            && !part.get(1).is_some_and(|it| runs_on(it)))
+                        .then_some(before),
+                    );
                 }
             }
         }
@@ -126,9 +144,12 @@ fn unwrap(lines: &[&str], prose: &mut Prose) {
         && lines
             .iter()
             .all(|line| line.trim_start().starts_with(char::is_uppercase));
-    let has_sentences = lines
-        .iter()
-        .any(|line| is_finished(line) || line.contains(". "));
+    let has_sentences = lines.iter().any(|line| {
+        is_finished(line)
+            || [". ", ", ", "; ", "。", "，"]
+                .iter()
+                .any(|it| line.contains(it))
+    });
     let is_wrapped = has_sentences && !is_verse && cut.count() * 3 >= breaks.len();
 
     let mut paragraph = String::new();

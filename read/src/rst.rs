@@ -320,10 +320,11 @@ impl Writer<'_> {
     }
 
     fn drawn_table(&mut self, mut rows: Vec<Vec<Cell>>) {
+        let caption = self.caption.take();
         for cell in rows.iter_mut().flatten() {
-            cell.text = unwrapped(&self.substitutions.plain(&cell.text));
+            cell.text = self.line(&Vec::from_iter(cell.text.trim().lines()));
         }
-        self.prose.push_table(self.caption.take(), &rows, self.room);
+        self.prose.push_table(caption, &rows, self.room);
     }
 
     /// A field's or a cell's blocks on one line. A dash or "1." alone is no list there.

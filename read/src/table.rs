@@ -79,6 +79,9 @@ impl Head {
         if !text.ends_with(['.', '!', '?', '。', '！', '？']) {
             text.push('.');
         }
+        // A large table has millions of these.
+        text.shrink_to_fit();
+        placed.shrink_to_fit();
         (!placed.is_empty()).then(|| Block {
             text,
             kind: Kind::Row,

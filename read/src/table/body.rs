@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::content::Content;
+use super::content::{Content, is_bracketed};
 use super::grid::{self, Cell, Line};
-use super::headers::{Band, SAMPLE_ROWS, is_bracketed};
+use super::headers::{Band, SAMPLE_ROWS};
 use super::{Head, label};
 use crate::pattern;
 use crate::prose::{Block, Kind};
@@ -86,6 +86,7 @@ impl<'a> Writer<'a> {
         let titles = lines.iter().take_while(|line| line.is_label()).count();
         let band = Band::at_top(&lines[titles..], expects_headers);
         let corner = band.0.last().map_or("", |line| line.text(0));
+        let starts_with_label = lines.get(titles + band.0.len()).is_some_and(Line::is_label);
         let is_total = |line: &Line| TOTAL.is_match(line.text(0));
         let mut writer = Self {
             room,
@@ -95,7 +96,9 @@ impl<'a> Writer<'a> {
             head: Head::new(caption, &vec![""; columns]),
             is_pairs: columns == 2 && !expects_headers,
             is_statement: columns > 1
-                && (corner.is_empty() && !band.0.is_empty() && !expects_headers
+                && ((corner.is_empty() || starts_with_label)
+                    && !band.0.is_empty()
+                    && !expects_headers
                     || is_bracketed(corner)
                     || lines.iter().any(is_total)),
             period: None,

@@ -13,7 +13,7 @@ const LONGEST_PERIOD: usize = 60;
 
 static SHORT_PERIOD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:(?:[FC]Y|[FQH]) ?['’]?[0-9]{1,2}(?:[^0-9]|$)|[1-4][QH]|[<>≤≥] ?[0-9]+$|[0-9]+ ?(?:[-–] ?[0-9]+|\+)$)",
+        r"^(?:(?:[FC]Y|[FQH]) ?['’]?[0-9]{1,2}(?:[^0-9]|$)|[1-4][QH]|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}$|[<>≤≥] ?[0-9]+$|[0-9]+ ?(?:[-–] ?[0-9]+|\+)$)",
     )
 });
 static GROUPED_DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9],[0-9]{3}"));
@@ -69,6 +69,23 @@ pub(super) fn year_in(text: &str) -> Option<u16> {
 /// Whether a cell holds a figure that is no year, date or range.
 pub(crate) fn is_value(text: &str) -> bool {
     Content::of(text) == Content::Value
+}
+
+pub(super) fn is_scale(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let scales = ["thousand", "million", "billion", "000"];
+    scales.iter().any(|scale| text.contains(scale))
+}
+
+pub(super) fn is_bracketed(text: &str) -> bool {
+    text.starts_with(['(', '[', '（']) && text.ends_with([')', ']', '）'])
+}
+
+/// Whether a cell is like "£m", "%" or "(tonnes)".
+pub(super) fn is_unit(text: &str) -> bool {
+    let has_sign = text.contains(CURRENCIES) || text.contains('%') || is_scale(text);
+    let has_figure = text.contains(|c| matches!(c, '1'..='9'));
+    is_bracketed(text) || has_sign && !has_figure
 }
 
 /// Whether a cell holds a figure that would head no column, however it is marked.

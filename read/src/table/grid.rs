@@ -81,9 +81,10 @@ impl Line<'_> {
         rest.all(|slot| slot.text.is_empty() || slot.from_left)
     }
 
+    /// Dashes count only where there are no words, since a row of units has them too.
     pub(super) fn has_values(&self) -> bool {
-        self.entries()
-            .any(|(_, text)| matches!(Content::of(text), Content::Value | Content::NoValue))
+        let has = |wanted| self.entries().any(|(_, text)| Content::of(text) == wanted);
+        has(Content::Value) || has(Content::NoValue) && !has(Content::Words)
     }
 
     pub(super) fn has_spans(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::content::{Content, is_amount, year_in};
+use super::content::{Content, is_amount, is_bracketed, is_unit, year_in};
 use super::grid::{Line, width};
 use super::{LABEL_BYTES, is_figure, label, spans};
 
@@ -54,13 +54,15 @@ impl<'a> Band<'a> {
             return true;
         }
         if line.has_values() {
-            return false;
+            // A year with a footnote's mark looks like a value: "20241".
+            let has_year = line.entries().any(|(_, text)| year_in(text).is_some());
+            return has_year && line.text(0).is_empty() && !self.is_complete(below);
         }
         let corner = line.text(0);
         let is_unlabelled = corner.is_empty() || corner == above.text(0) || is_bracketed(corner);
         let is_marked = line.stands_out() && !below[0].stands_out();
         // "s, m, kg" stands over figures in the first column too.
-        let is_units = line.entries().all(|(_, text)| is_bracketed(text))
+        let is_units = line.entries().all(|(_, text)| is_unit(text))
             || corner.to_lowercase().trim_end_matches(['s', ':']) == "unit"
             || Content::of(corner) == Content::Words
                 && contents(sample(below), 0).all(|it| it != Content::Words);
@@ -157,6 +159,10 @@ fn heads(first: &Line, below: &[Line], expects_headers: bool) -> bool {
         return true;
     }
     let is_pair = width(below).max(first.slots.len()) == 2 && !expects_headers;
+    // "Opened, 1984" is a fact, but "Dues, 2024" over sums of money is not.
+    let sums = below.iter().filter(|line| is_amount(line.text(1))).count();
+    let is_fact =
+        !first.text(0).is_empty() && !is_bracketed(first.text(0)) && sums * 2 <= below.len();
     let (mut unlike, mut like, mut repeated) = (0, 0, false);
     for (column, slot) in first.slots.iter().enumerate() {
         let under = || contents(below, column);
@@ -171,7 +177,7 @@ fn heads(first: &Line, below: &[Line], expects_headers: bool) -> bool {
                 if is_pair
                     && under().filter(|&it| it == Content::Words).count() * 5 > under().count() => {
             }
-            Content::Period if is_pair && !first.text(0).is_empty() => {}
+            Content::Period if is_pair && is_fact => {}
             Content::Words | Content::Period
                 if holds_values(below, column) || is_over_periods() =>
             {
@@ -226,8 +232,4 @@ fn is_over_values(line: &Line, below: &[Line]) -> bool {
 fn is_all_periods(line: &Line) -> bool {
     line.entries()
         .all(|(_, text)| Content::of(text) == Content::Period)
-}
-
-pub(super) fn is_bracketed(text: &str) -> bool {
-    text.starts_with(['(', '[', '（']) && text.ends_with([')', ']', '）'])
 }

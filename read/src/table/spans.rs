@@ -4,9 +4,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::content::Content;
+use super::content::{Content, is_bracketed, is_scale};
 use super::grid::Line;
-use super::headers::is_bracketed;
 use super::label;
 
 /// Stacked headers as one.
@@ -44,12 +43,6 @@ pub(super) fn restored<'s>(band: &'s [Line], columns: usize) -> Vec<Vec<&'s str>
         }
     }
     rows
-}
-
-fn is_scale(text: &str) -> bool {
-    let text = text.to_lowercase();
-    let scales = ["thousand", "million", "billion", "000"];
-    scales.iter().any(|scale| text.contains(scale))
 }
 
 fn is_dated(row: &[&str]) -> bool {

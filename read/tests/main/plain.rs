@@ -86,3 +86,12 @@ fn text_is_read_as_windows_saves_it() {
         assert_eq!(read("a.csv", encoding.encode(text).0).unwrap().text, row);
     }
 }
+
+#[test]
+fn a_title_block_and_numbered_clauses_give_headings() {
+    let text = "Harbour Rules\nSecond edition, 2024\n\n1. Dues.\n\nA berth costs four crowns.\n\n1. Moor.\n\n2. Pay.\n\nThen leave.";
+    assert_eq!(
+        headings(&read("a.txt", text).unwrap()),
+        [(1, "Harbour Rules"), (2, "1. Dues.")]
+    );
+}

@@ -41,6 +41,15 @@ fn headers_that_lost_their_merges_land_over_their_figures() {
             &[" |Tern|Gull", "Built|1984|1990", "Length|12|14"],
             "|Tern|Gull",
         ),
+        (
+            &["Dues|Unnamed: 1|Unnamed: 2", "NaN|2024|2023", "East|1|2"],
+            "|2024|2023",
+        ),
+        (
+            &[" |2024|2023", "Dues|£m|£m", "East|1|2"],
+            "Dues|2024, £m|2023, £m",
+        ),
+        (&["Dues| ", "Quay|2024", "East|$1", "West|$2"], "Quay|2024"),
         (&["Dues|$1,200|$900", "Fines|30|40"], "||"),
     ] {
         assert_eq!(table(rows).structure.tables[0].headers.join("|"), headers);
