@@ -51,7 +51,15 @@ pub(super) fn read(bytes: &[u8], room: &Room) -> Result<Document, ReadError> {
     if prose.0.is_empty() && descendants(body.root(), "blip").next().is_some() {
         return Err(ReadError::Scanned);
     }
-    package.described(prose.into_titled(), "docProps/core.xml")
+    let mut document = prose.into_titled();
+    let mut programs =
+        descendants(body.root(), "OLEObject").filter_map(|it| attribute(it, "ProgID"));
+    if programs.any(|program| program.starts_with("Equation.")) {
+        let cause =
+            "its equations from Equation Editor or MathType are pictures, and were not read";
+        document.omissions.push(cause.to_owned());
+    }
+    package.described(document, "docProps/core.xml")
 }
 
 fn open(bytes: &[u8], limit: u64) -> Result<Package<'_>, ReadError> {

@@ -9,6 +9,7 @@ mod delimited;
 mod docx;
 mod drawing;
 mod email;
+mod encoding;
 mod epub;
 mod error;
 mod extract;

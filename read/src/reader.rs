@@ -8,9 +8,9 @@ use std::thread;
 use std::time::Duration;
 
 use admiralty_core::{Caveat, Document, Limits, LineError, json_lines};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use crate::encoding::{charset, guessed, with_line_feeds};
 use crate::fields::Fields;
 use crate::markdown::LineBreaks;
 use crate::room::Room;
@@ -22,9 +22,6 @@ use crate::{
 /// Parsers recurse as deep as their input nests, and an overflow cannot be caught. Only the part
 /// that is used takes memory.
 const PARSER_STACK_BYTES: usize = 256 << 20;
-
-/// How much text shows its encoding, from the first byte that is not ASCII.
-const SAMPLE_BYTES: usize = 1 << 16;
 
 /// Reads HTML, PDF, Office and OpenDocument files, EPUB, email, Markdown, reStructuredText, text,
 /// CSV and JSON Lines.
@@ -334,22 +331,6 @@ impl Input {
     }
 }
 
-fn guessed(bytes: &[u8]) -> &'static Encoding {
-    let sample = &bytes[..bytes
-        .len()
-        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, sample.len() == bytes.len());
-    // A Western domain settles close calls: one "£" might else be the "Ł" of Central Europe.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow)
-}
-
-fn charset(content_type: &str) -> Option<&'static Encoding> {
-    let mut parameters = content_type.split(';').filter_map(|it| it.split_once('='));
-    let (_, label) = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))?;
-    Encoding::for_label(label.trim().trim_matches(['"', '\'']).as_bytes())
-}
-
 fn within(bytes: u64, limit: u64, setting: &'static str) -> Result<(), ReadError> {
     if bytes > limit {
         return Err(ReadError::TooLarge { limit, setting });
@@ -362,14 +343,6 @@ pub(crate) fn not_blank(document: Document) -> Result<Document, ReadError> {
         return Err(ReadError::Empty);
     }
     Ok(document)
-}
-
-fn with_line_feeds(text: String) -> String {
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
-    }
 }
 
 #[cfg(test)]

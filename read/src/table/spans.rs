@@ -80,7 +80,11 @@ fn spread<'s>(row: &mut [&'s str], entries: &[(usize, &'s str)], below: &[Vec<&s
             continue;
         };
         let is_alone = row[first + 1..stretch.end].iter().all(|it| it.is_empty());
-        let is_centred = is_alone && first + 1 < stretch.end;
+        // Where the first column has a header too, the gap after it may be its own.
+        let may_reach_left = keys[0].is_empty()
+            || is_bracketed(&keys[0])
+            || Content::of(row[first]) == Content::Period;
+        let is_centred = is_alone && may_reach_left && first + 1 < stretch.end;
         let start = if dated[first] || is_centred {
             stretch.start
         } else {

@@ -63,6 +63,10 @@ fn headers_may_be_stacked_short_or_missing() {
             "Height,Width\nNorth,4,61\nSouth,5,70",
             "North; Height: 4; Width: 61.",
         ),
+        (
+            "Place,,Size,\nGate,Quay,Height,Width\nNorth,East,4,5",
+            "Place, Gate: North; Quay: East; Size, Height: 4; Size, Width: 5.",
+        ),
         ("North,4,61\nSouth,5,70", "North; 4; 61."),
         ("North,1984,open\nSouth,1990,shut", "North; 1984; open."),
         (

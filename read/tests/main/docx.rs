@@ -167,3 +167,9 @@ fn a_charts_figures_follow_its_paragraph() {
         ["Dues rose.", "May; Dues: 40."]
     );
 }
+
+#[test]
+fn an_equation_that_is_a_picture_is_owned_up_to() {
+    let body = r#"<p><r><t>It holds</t><object><OLEObject ProgID="Equation.3"/></object></r></p>"#;
+    assert!(read("a.docx", of(body, &[])).unwrap().omissions[0].contains("equations"));
+}
