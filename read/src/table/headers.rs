@@ -125,7 +125,13 @@ impl<'a> Band<'a> {
         let mut figures = line.entries().filter(|(_, text)| is_figure(text));
         let is_repeat = |(column, text)| self.0.iter().any(|old| old.text(column) == text);
         let is_dated = || line.entries().count() > 1 && is_all_periods(line);
-        (line.text(0).is_empty()
+        // Under a header such as "Year", an empty first cell may only mean "as above".
+        let has_open_corner = self
+            .0
+            .last()
+            .is_none_or(|old| old.text(0).is_empty() || is_bracketed(old.text(0)));
+        let is_telling = |(_, text)| is_unit(text) || Content::of(text) == Content::Period;
+        (line.text(0).is_empty() && (has_open_corner || line.entries().all(is_telling))
             || line.stands_out()
             || line.entries().all(is_repeat)
             || is_dated() && self.0.iter().any(is_all_periods))

@@ -155,3 +155,9 @@ fn what_a_table_repeats_keeps_to_the_limit_in_every_format() {
         );
     }
 }
+
+#[test]
+fn words_among_figures_are_no_new_headers() {
+    let document = table(&["Quay|Boats|Tugs", "East|1|2", " |none|none", "West|3|4"]);
+    assert_eq!(paragraphs(&document)[2], "Quay: West; Boats: 3; Tugs: 4.");
+}
