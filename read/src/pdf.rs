@@ -32,6 +32,8 @@ mod headings;
 mod hocr;
 mod image;
 mod layout;
+#[cfg(test)]
+mod layout_tests;
 mod line_numbers;
 mod margins;
 mod marks;
@@ -47,6 +49,8 @@ mod scan_tests;
 mod struck;
 mod symbols;
 mod syntax;
+#[cfg(test)]
+mod table_tests;
 mod tables;
 mod tesseract;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Tells headings from paragraphs by their type, and gives each a level.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::page::Page;
 use super::paragraphs::{Line, Paragraph, is_caption};
@@ -33,6 +33,14 @@ struct Prominence {
     is_centred: bool,
     is_capitals: bool,
     is_upright: bool,
+    /// A heading that returns in section after section, as "Results" may, is under theirs.
+    is_rare: bool,
+}
+
+/// A heading whose section has not ended.
+struct Open {
+    prominence: Prominence,
+    size: f64,
 }
 
 pub(super) struct Outline<'a> {
@@ -41,9 +49,13 @@ pub(super) struct Outline<'a> {
     /// The size of the body on each page, since a file may bind several documents.
     page_sizes: Vec<f64>,
     is_body_bold: bool,
-    /// The headings whose sections have not ended, from the outermost.
-    open: Vec<Prominence>,
+    /// From the outermost.
+    open: Vec<Open>,
     follows_heading: bool,
+    /// How often each bold or italic line stands alone.
+    repeats: HashMap<String, usize>,
+    /// The page of the last paragraph that was no heading.
+    page: usize,
 }
 
 impl<'a> Outline<'a> {
@@ -57,6 +69,14 @@ impl<'a> Outline<'a> {
                 page_sizes[lines[0].page] = size.max(body_size);
             }
         }
+        let mut repeats = HashMap::new();
+        for paragraph in paragraphs {
+            if let [Line { span, .. }] = &paragraph.lines[..]
+                && (span.bold || span.italic)
+            {
+                *repeats.entry(span.text.trim_end().to_owned()).or_default() += 1;
+            }
+        }
         // Where there are only tables and their titles, the commonest type is not a body's.
         let has_bold_prose = lines
             .iter()
@@ -68,24 +88,37 @@ impl<'a> Outline<'a> {
             is_body_bold: is_bold && has_bold_prose,
             open: Vec::new(),
             follows_heading: false,
+            repeats,
+            page: 0,
         }
     }
 
     /// The level of the next paragraph, if it is a heading.
     pub(super) fn level(&mut self, paragraph: &Paragraph, text: &str) -> Option<u8> {
-        let prominence = self.prominence(paragraph, text);
+        let (prominence, size) = (
+            self.prominence(paragraph, text),
+            paragraph.first().span.size,
+        );
         let follows_heading = std::mem::replace(&mut self.follows_heading, prominence.is_some());
-        let prominence = prominence?;
-        // A heading straight under one of its kind does not end that one's section.
-        if !(follows_heading
-            && self.open.last() == Some(&prominence)
-            && prominence.division.is_none()
-            && prominence.depth.is_none())
-        {
-            while self.open.pop_if(|open| *open <= prominence).is_some() {}
+        let is_page_top = self.page < paragraph.first().page;
+        if prominence.is_none() {
+            self.page = paragraph.last().page;
         }
+        let prominence = prominence?;
+        // A statement is no part of the auditor's report before it, whatever type that is titled in.
+        let is_statement = is_page_top
+            && pattern!(r"(?i)\bbalance shee|\bstatements? of |^notes to ").is_match(text);
+        // A heading straight under one of its kind does not end that one's section.
+        let is_subtitle =
+            follows_heading && prominence.division.is_none() && prominence.depth.is_none();
+        let is_ended = |open: &mut Open| match open.prominence.division {
+            None if is_statement && (!follows_heading || open.prominence != prominence) => true,
+            Some(Division::Note) if size > 1.25 * open.size => true,
+            _ => open.prominence < prominence || open.prominence == prominence && !is_subtitle,
+        };
+        while self.open.pop_if(is_ended).is_some() {}
         self.open.truncate(DEEPEST - 1);
-        self.open.push(prominence);
+        self.open.push(Open { prominence, size });
         u8::try_from(self.open.len()).ok()
     }
 
@@ -134,6 +167,7 @@ impl<'a> Outline<'a> {
                 || text.starts_with(char::is_lowercase) && !is_large && !is_bold
                 || is_caption(text);
         let is_heading = match division {
+            Some(Division::Note) => stands_out,
             Some(_) => stands_out || is_short && !is_sentence && !first.is_tabular,
             None => stands_out && !is_sentence && (!first.is_tabular || depth.is_some()),
         };
@@ -149,6 +183,12 @@ impl<'a> Outline<'a> {
             is_centred: division.is_none() && self.is_centred(paragraph),
             is_capitals: is_capitals && division.is_none() && depth.is_none(),
             is_upright: !is_italic || division.is_some(),
+            is_rare: division.is_some()
+                || depth.is_some()
+                || self
+                    .repeats
+                    .get(span.text.trim_end())
+                    .is_none_or(|&count| count < 3),
         })
     }
 
@@ -182,6 +222,10 @@ fn commonest_type(lines: &[&Line]) -> (f64, bool, usize) {
     let commonest = amounts.into_iter().max_by_key(|&(_, amount)| amount);
     let ((half_points, is_bold), amount) = commonest.unwrap_or_default();
     (half_points as f64 / 2.0, is_bold, amount)
+}
+
+pub(super) fn starts_division(text: &str) -> bool {
+    division(text).is_some()
 }
 
 fn division(text: &str) -> Option<Division> {

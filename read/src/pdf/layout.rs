@@ -101,6 +101,9 @@ fn text_block(paragraph: &Paragraph, outline: &mut Outline, vocabulary: &Vocabul
         }
         None => Kind::Paragraph,
     };
+    if matches!(kind, Kind::Heading(_)) && page_starts.len() == 1 {
+        text = vocabulary.mended(&text);
+    }
     Block {
         text,
         kind,

@@ -58,6 +58,7 @@ pub(super) fn strip(pages: &mut [Page]) {
         if recurrences.has_footer(number)
             && let [.., text, last] = &rows[..]
             && text.drop_to(last) > CLEARANCE
+            && !(has_amount(text) && has_amount(last) && text.drop_to(last) < 3.0)
         {
             rows.pop();
         }
@@ -71,6 +72,7 @@ pub(super) fn strip(pages: &mut [Page]) {
                 row.spans
                     .iter()
                     .all(|span| is_in_margin(span, page.height) && recurs(span))
+                    && is_top == (row.baseline < page.height / 2.0)
                     && !is_caption(&row.spans[0].text)
                     && !is_of_table(&rows[index..])
                     && !(is_top && recurrences.is_title(&rows[index..], number))
@@ -187,7 +189,11 @@ fn is_of_table(rows: &[Row]) -> bool {
             && 2 * short.count() >= next.spans.len()
     };
     row.spans.len() > 2 && figures.count() > 1
-        || row.spans.len() > 1 && rows.len() > 2 && has_cells(&rows[1]) && rows[2].spans.len() > 1
+        || row.spans.len() > 1
+            && rows.get(1).is_some_and(|next| {
+                has_cells(next)
+                    && (has_amount(next) || rows.get(2).is_some_and(|third| third.spans.len() > 1))
+            })
 }
 
 fn is_in_margin(span: &Span, height: f64) -> bool {

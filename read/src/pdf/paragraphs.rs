@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::headings::starts_division;
 use super::page::{Page, Row, Span};
 use super::tables::Table;
 use super::words::Vocabulary;
@@ -265,7 +266,9 @@ impl Paragraph {
             && (next.span.left - self.first().span.left).abs() < INDENT * em;
         let is_titled = is_first && spare > 3.0 && last.span.italic && !next.span.italic;
         let is_unit = self.is_bold() && tables::is_unit(&next.span.text);
-        if is_next_item || is_titled || is_unit {
+        let is_division =
+            self.is_bold() && next.span.bold && starts_division(&next.span.text) && spare > 0.5;
+        if is_next_item || is_division || is_titled || is_unit {
             false
         } else if last.ends_sentence() {
             let hangs = is_first

@@ -211,7 +211,7 @@ fn a_row_keeps_its_headers_but_figures_are_never_taken_for_headers() {
     );
     assert_eq!(
         table(&["East", "North", "South"], &["3", "4", "6"]),
-        "East 3\n\nNorth 4\n\nSouth 6"
+        "East; 3.\n\nNorth; 4.\n\nSouth; 6."
     );
 }
 

@@ -81,6 +81,30 @@ impl Vocabulary {
             .unwrap_or(0)
     }
 
+    /// A heading without the gaps that a link's anchor leaves in a word, as in "Balance Shee t".
+    pub(super) fn mended(&self, heading: &str) -> String {
+        let (mut text, mut previous) = (String::new(), "");
+        for word in heading.split(' ') {
+            let (head, tail) = (last_word(previous), first_word(word));
+            let whole = self.uses(&[head, tail]);
+            let is_scrap = tail.len() == 1
+                && tail != "a"
+                && tail.starts_with(char::is_lowercase)
+                && !word.contains('-');
+            let is_split = head.len() > 1
+                && !tail.is_empty()
+                && head.is_ascii()
+                && whole > 0
+                && (is_scrap || whole > self.uses(&[head]).max(self.uses(&[tail])));
+            if !previous.is_empty() && !is_split {
+                text.push(' ');
+            }
+            text.push_str(word);
+            previous = word;
+        }
+        text
+    }
+
     /// Adds a line to `text`.
     pub(super) fn join(&self, text: &mut String, line: &str) {
         let previous = text.clone();

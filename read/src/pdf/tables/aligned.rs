@@ -1,21 +1,20 @@
 //! Finds the tables whose cells are told apart only by how they line up.
 
+mod body;
+mod header;
+
 use std::ops::Range;
 
 use super::cells::{Cell, Content, Line, join_justified};
 use super::grid::Grid;
 use super::{Entry, Table, headers, records};
 use crate::pdf::page::{Page, Row};
-use crate::pdf::paragraphs::is_caption;
-use crate::pdf::rules::Rule;
 use crate::pdf::words::Vocabulary;
 
 /// A drop of this many ems ends a table.
 const END_DROP: f64 = 4.2;
 const MOST_HEADER_LINES: usize = 12;
 const MOST_WALLS: usize = 500;
-/// How many lines in a row may hold nothing but a label.
-const MOST_LABEL_LINES: usize = 7;
 
 /// The tables among the rows of one block, each with the rows that it takes.
 pub(in crate::pdf) fn find(
@@ -43,7 +42,7 @@ pub(in crate::pdf) fn find(
     let mut found: Vec<(Range<usize>, Table)> = Vec::new();
     let mut start = 0;
     while let Some(line) = lines.get(start) {
-        if line.cells.len() < 2 || line.is_list_item() {
+        if line.cells.len() < 2 || line.is_list_item() || line.is_heading() {
             start += 1;
             continue;
         }
@@ -75,10 +74,6 @@ fn count(cells: &[Cell], content: Content) -> usize {
     cells.iter().filter(|cell| cell.content == content).count()
 }
 
-fn is_mostly_periods(cells: &[Cell]) -> bool {
-    !cells.iter().any(Cell::is_figure) && 2 * count(cells, Content::Period) >= cells.len().max(1)
-}
-
 /// Whether a line has figures beside its first cell. A bold header may have a few among its words.
 fn is_data(line: &Line) -> bool {
     let rest = line.cells.get(1..).unwrap_or_default();
@@ -88,12 +83,14 @@ fn is_data(line: &Line) -> bool {
 
 impl Block<'_> {
     fn drop_before(&self, line: usize) -> f64 {
-        self.lines[line - 1].row.drop_to(self.lines[line].row)
+        self.lines[line.saturating_sub(1)]
+            .row
+            .drop_to(self.lines[line].row)
     }
 
     /// Whether a rule lies over the last cell of a line.
     fn is_ruled_above(&self, line: usize) -> bool {
-        let Some([above, below]) = self.lines.get(line - 1..=line) else {
+        let Some([above, below]) = self.lines.get(line.saturating_sub(1)..=line) else {
             return false;
         };
         let cell = below
@@ -109,343 +106,6 @@ impl Block<'_> {
                 );
                 rules.iter().any(|rule| rule.passes(cell.span.middle()))
             })
-    }
-
-    /// The table whose first line of several cells is `start`, if that line is of its header.
-    fn with_header(&self, floor: usize, start: usize) -> Option<(Range<usize>, Table)> {
-        let near = &self.lines[start..self.lines.len().min(start + MOST_HEADER_LINES)];
-        let labelled = |line: &&Line| is_data(line) && line.cells[0].content != Content::Amount;
-        let sample = near
-            .iter()
-            .find(labelled)
-            .or(near.iter().find(|line| is_data(line)))
-            .or(near
-                .iter()
-                .take(4)
-                .rev()
-                .max_by_key(|line| line.cells.len()))?;
-        let stub_end = sample.cells[0].span.right;
-        let values_start = near
-            .iter()
-            .filter(labelled)
-            .map(|line| line.cells[1].span.left)
-            .fold(sample.cells[1].span.left, f64::min);
-        let end = self.header_end(start, stub_end, values_start, sample.cells.len());
-        let body = end..self.body_end(end);
-        let grid = Grid::of(&self.lines[body.clone()]);
-        let header = self.header_start(floor, start, &grid)?..end;
-        if header.is_empty() || !self.is_header(header.clone(), body.clone(), &grid) {
-            return None;
-        }
-        Some((header.start..body.end, self.table(header, body)?))
-    }
-
-    /// Where the lines end that could be a header.
-    fn header_end(&self, start: usize, stub_end: f64, values_start: f64, width: usize) -> usize {
-        let (mut end, mut widest, mut has_stub, mut could_end) = (start, 0, false, false);
-        let is_price = |cell: &Cell| pattern!(r"\p{Sc}[1-9]").is_match(&cell.span.text);
-        for (index, line) in self
-            .lines
-            .iter()
-            .enumerate()
-            .skip(start)
-            .take(MOST_HEADER_LINES)
-        {
-            let is_label = matches!(&line.cells[..], [only] if only.span.right < values_start - 3.0 * line.row.size && self.is_ruled_above(index));
-            let values = values(line, if is_label { values_start } else { stub_end });
-            let stub = line
-                .cells
-                .first()
-                .filter(|_| values.len() < line.cells.len());
-            if index > start && self.drop_before(index) > END_DROP
-                || (is_data(line) || count(values, Content::Amount) == line.cells.len().max(1))
-                    && !self.is_numbered_header(index, stub)
-            {
-                break;
-            }
-            if values.is_empty() {
-                if stub.is_some_and(|stub| stub.span.right > values_start + 3.0 * line.row.size) {
-                    break;
-                }
-                // The stub's header may hang lower than the others.
-                if index == end
-                    && index > start
-                    && (self.drop_before(index) < 0.8
-                        || stub.is_some_and(|stub| {
-                            stub.span.text.starts_with('(') && stub.span.text.ends_with(')')
-                        }))
-                {
-                    end += 1;
-                }
-                continue;
-            }
-            let is_labelled = stub.is_some_and(|stub| !stub.span.text.starts_with('('));
-            let is_ruled = index > start && self.is_ruled_above(index);
-            let is_last_before_rule = !is_ruled
-                && self.is_ruled_above(index + 1)
-                && self.lines.get(index + 1).is_some_and(is_data);
-            let is_body = is_labelled
-                && !line.is_bold()
-                && (values.len() <= widest && (could_end || is_ruled)
-                    || has_stub && is_ruled
-                    || values.iter().any(is_price))
-                && !is_last_before_rule
-                && !(is_mostly_periods(values)
-                    && count(values, Content::Words) == 0
-                    && values.len() > 1
-                    && !could_end);
-            let is_remark =
-                |cell: &Cell| cell.span.text.starts_with('(') || cell.content == Content::Period;
-            let is_plainer = has_stub
-                && widest + 1 >= width
-                && self.lines[end - 1].is_bold()
-                && !line.is_bold()
-                && !values.iter().all(is_remark);
-            if is_body || is_plainer || index > end + 2 {
-                break;
-            }
-            widest = widest.max(values.len());
-            has_stub |= stub.is_some();
-            could_end |=
-                has_stub || line.is_bold() && values.len() > 1 || is_mostly_periods(values);
-            end = index + 1;
-        }
-        end
-    }
-
-    /// Whether a line of plain numbers, such as "1 2 3" or "5% 10%", names the columns.
-    fn is_numbered_header(&self, index: usize, stub: Option<&Cell>) -> bool {
-        let line = &self.lines[index];
-        let values = &line.cells[usize::from(stub.is_some())..];
-        let is_plain = |cell: &Cell| {
-            pattern!(r"^(?:[0-9]{1,3}|[-+−]?[0-9.]+%|[\p{L} ]+)$").is_match(&cell.span.text)
-        };
-        let numbers = values.iter().map(|cell| cell.span.text.parse::<u32>().ok());
-        let counts_up =
-            numbers.is_sorted_by(|a, b| a.is_some() && a.and_then(|a| a.checked_add(1)) == *b);
-        stub.is_none_or(|stub| stub.span.text.starts_with('(') || counts_up)
-            && line.is_bold()
-            && values.len() > 1
-            && values.iter().all(is_plain)
-            && self
-                .lines
-                .get(index + 1)
-                .is_some_and(|next| !next.is_bold() && next.cells.len() > values.len())
-    }
-
-    /// Takes in the lines of one cell above `start` that stand over the columns of values.
-    fn header_start(&self, floor: usize, start: usize, grid: &Grid) -> Option<usize> {
-        let [stub, first, ..] = &grid.0[..] else {
-            return None;
-        };
-        let last = grid.0.last()?;
-        let mut top = start;
-        for index in (floor..start).rev().take(MOST_HEADER_LINES) {
-            let line = &self.lines[index];
-            if self.drop_before(index + 1) > 2.6 || top - index > 3 {
-                break;
-            }
-            let span = match &line.cells[..] {
-                [] => continue,
-                [only] => &only.span,
-                _ => break,
-            };
-            let is_centred =
-                (span.middle() - stub.left.midpoint(last.right)).abs() < 1.5 * span.size;
-            if span.right < first.left && (span.left < stub.right || is_centred) {
-                continue;
-            }
-            let rules = self
-                .page
-                .ruling
-                .level
-                .between(span.baseline, self.lines[index + 1].row.baseline);
-            let has_own_rule = rules
-                .iter()
-                .any(|rule| rule.passes(span.middle()) && !rule.passes(stub.middle()));
-            let is_centred_on = |rule: &Rule| {
-                rule.passes(stub.middle())
-                    && (rule.start.midpoint(rule.end) - span.middle()).abs() < span.size
-            };
-            let is_title = (is_centred || rules.iter().any(is_centred_on)) && !has_own_rule
-                || span.size > 1.3 * self.lines[start].row.size;
-            if span.left < stub.right.min(first.left - 3.0 * span.size)
-                || span.left > last.right
-                || is_title
-                || is_caption(&span.text)
-            {
-                break;
-            }
-            top = index;
-        }
-        Some(top)
-    }
-
-    /// Whether something sets the lines apart from the body. Being first is not enough.
-    fn is_header(&self, header: Range<usize>, body: Range<usize>, grid: &Grid) -> bool {
-        let lines = &self.lines[header];
-        let cells = || lines.iter().flat_map(|line| &line.cells);
-        let mut records = body
-            .clone()
-            .filter(|&line| self.lines[line].cells.len() > 1);
-        let Some(first) = records.next() else {
-            return false;
-        };
-        let is_bold = lines.iter().all(Line::is_bold) && !self.lines[first].is_bold();
-        // Where every row is ruled, a rule says nothing.
-        let is_parted = |line: usize| {
-            let (below, x) = (&self.lines[line], grid.0[grid.0.len() - 1].middle());
-            self.is_ruled_above(line)
-                || self
-                    .page
-                    .is_ruled(self.lines[line - 1].row, below.row, x, x)
-        };
-        let is_underlined = (is_parted(body.start) || self.lines[body.start - 1].cells.is_empty())
-            && records.any(|line| !is_parted(line));
-        let is_over_figures = |cell: &Cell| {
-            grid.covered(&cell.span)
-                .any(|column| column > 0 && grid.0[column].holds_figures())
-        };
-        // In a list of names and values, the values are of all kinds.
-        let is_list = grid.0.len() == 2
-            && lines.len() == 1
-            && lines[0].cells[1..]
-                .iter()
-                .all(|cell| cell.content == Content::Words)
-            && (grid.0[1].has_words() || lines[0].cells[0].span.text.ends_with(':'));
-        let is_dated = lines.iter().any(|line| {
-            count(&line.cells, Content::Period) > 1 && count(&line.cells[1..], Content::Words) == 0
-        }) && count(&self.lines[first].cells, Content::Period) == 0;
-        let is_short = cells().all(|cell| cell.span.text.chars().count() < 120);
-        is_short
-            && (is_bold || is_underlined || is_dated || cells().any(is_over_figures) && !is_list)
-    }
-
-    /// Where the body that begins at `start` ends: at a gap, at prose, or at another header.
-    fn body_end(&self, start: usize) -> usize {
-        let (mut grid, mut end) = (Grid::default(), start);
-        for (index, line) in self.lines.iter().enumerate().skip(start) {
-            let drop = if index > 0 {
-                self.drop_before(index)
-            } else {
-                0.0
-            };
-            if drop > END_DROP && (index > start || line.cells.len() < 2 && drop > 2.0 * END_DROP)
-                || index > end + MOST_LABEL_LINES
-                || line.is_list_item()
-                    && !(index == end
-                        && drop < 1.5
-                        && grid.0.len() > 2
-                        && grid.under(&line.cells[1].span).len() < 2)
-            {
-                break;
-            }
-            let [stub, first, ..] = &grid.0[..] else {
-                if line.cells.len() > 1 {
-                    grid.add(line);
-                    end = index + 1;
-                } else if line
-                    .cells
-                    .first()
-                    .is_some_and(|cell| cell.span.width() > 45.0 * line.row.size)
-                {
-                    break;
-                }
-                continue;
-            };
-            let values = values(line, stub.right.min(first.left - line.row.size));
-            match (&line.cells[..], values) {
-                ([], _) => end += usize::from(index == end),
-                ([label], []) => {
-                    let span = &label.span;
-                    let reach = if first.holds_figures() {
-                        first.right
-                    } else {
-                        first.left + span.size
-                    };
-                    if span.right > reach && !self.is_long_label(index, &grid)
-                        || span.size > 1.15 * self.lines[end - 1].row.size
-                            && !self.lines.get(index + 1).is_some_and(is_data)
-                    {
-                        break;
-                    }
-                    let is_rest =
-                        span.text.starts_with(char::is_lowercase) && drop < 1.5 || drop < 0.8;
-                    end += usize::from(index == end && is_rest);
-                }
-                ([only], _)
-                    if only.span.right < first.left
-                        && first.holds_figures()
-                        && !only.is_figure()
-                        && self.lines.get(index + 1).is_some_and(|next| {
-                            next.cells
-                                .first()
-                                .is_some_and(|cell| cell.span.left < stub.right)
-                        }) => {}
-                _ if self.starts_header(index, values, &grid) => break,
-                ([only], _) => {
-                    if drop > 2.0 && !only.is_figure()
-                        || grid.under(&only.span).len() != 1 && !only.is_figure()
-                    {
-                        break;
-                    }
-                    end = index + 1;
-                }
-                _ => {
-                    let cells = grid.parted(line);
-                    let astride = cells
-                        .iter()
-                        .filter(|cell| grid.covered(&cell.span).len() > 1);
-                    if 2 * astride.count() >= cells.len() && !(is_data(line) && drop < 2.0) {
-                        break;
-                    }
-                    grid.add(line);
-                    end = index + 1;
-                }
-            }
-        }
-        end
-    }
-
-    /// Whether a line that reaches over the columns is no sentence, and has more of their figures
-    /// under it.
-    fn is_long_label(&self, index: usize, grid: &Grid) -> bool {
-        let line = &self.lines[index];
-        let is_in_column = |cell: &Cell| {
-            let under = grid.under(&cell.span);
-            under.len() == 1 && under.start > 0
-        };
-        let is_row = |next: &Line| is_data(next) && next.cells[1..].iter().all(is_in_column);
-        let is_sentence = !line.is_bold() && line.cells[0].span.text.ends_with(['.', ':']);
-        !is_sentence
-            && self.lines.get(index + 1).is_some_and(is_row)
-            && self.drop_before(index + 1) < 2.5
-    }
-
-    /// Whether a line in the midst of figures names the columns anew.
-    fn starts_header(&self, index: usize, values: &[Cell], grid: &Grid) -> bool {
-        let line = &self.lines[index];
-        let is_over_figures = |cell: &&Cell| {
-            grid.covered(&cell.span)
-                .any(|column| column > 0 && grid.0[column].holds_figures())
-        };
-        let over_figures = values.iter().filter(is_over_figures).count();
-        let has_stub = values.len() < line.cells.len();
-        let drop = self.drop_before(index);
-        let is_set_off = line.is_bold() && !self.lines[index - 1].is_bold();
-        if over_figures == 0 {
-            return is_set_off && drop > 2.0 && !is_data(line);
-        }
-        let is_unit = |cell: &Cell| cell.span.text.starts_with(char::is_lowercase) && drop < 1.3;
-        !values.iter().any(|cell| cell.content == Content::Amount)
-            && 2 * count(values, Content::Nil) < values.len()
-            && !values.iter().all(is_unit)
-            && (!has_stub
-                || is_set_off
-                || line.is_bold() && drop > 2.0
-                || drop > 2.8
-                || count(values, Content::Period) == values.len() && over_figures > 1
-                || line.cells[0].span.text.starts_with('('))
     }
 
     fn table(&self, header: Range<usize>, body: Range<usize>) -> Option<Table> {
@@ -471,7 +131,7 @@ impl Block<'_> {
     }
 }
 
-/// Listings, the labels of a diagram and the wide spaces of justified text  line up too.
+/// Listings, the labels of a diagram and the wide spaces of justified text line up too.
 fn is_convincing(table: &Table, body: &[Line], grid: &Grid) -> bool {
     let filled = table.entries.iter().filter_map(|entry| match entry {
         Entry::Record { cells, .. } => Some(cells.iter().filter(|cell| !cell.is_empty()).count()),

@@ -1,5 +1,6 @@
 //! Cuts a row into cells, and tells what each one holds.
 
+use crate::pdf::headings::starts_division;
 use crate::pdf::page::{Gap, Row, Span};
 use crate::table::is_figure;
 
@@ -23,13 +24,14 @@ pub(super) fn content(text: &str) -> Content {
     );
     let money = pattern!(r"^\(?[A-Z]{0,3}\p{Sc}[ (]*[0-9][0-9.,]*\)? ?\p{L}*$");
     let nil = pattern!(r"^\p{Sc}? ?(?:[-–—−*.]+|(?i:n[/.]?[am]\.?|nil)) ?%?$");
+    // A span of years or of thousands names a column more often than it fills one.
+    let heads_column =
+        pattern!(r"^(?:[0-9]{1,2} ?[-–] ?[0-9]{1,2}|\(?[A-Z]{0,3}\p{Sc}? ?['’]?000['’]?s?\)?)$");
     if nil.is_match(text) {
         Content::Nil
     } else if text.len() < 50 && period.is_match(text) {
         Content::Period
-    } else if is_figure(text) && !pattern!(r"^[0-9]{1,2} ?[-–] ?[0-9]{1,2}$").is_match(text)
-        || money.is_match(text)
-    {
+    } else if (is_figure(text) || money.is_match(text)) && !heads_column.is_match(text) {
         Content::Amount
     } else {
         Content::Words
@@ -90,6 +92,11 @@ impl<'a> Line<'a> {
 
     pub(super) fn is_bold(&self) -> bool {
         self.cells.iter().all(|cell| cell.span.bold)
+    }
+
+    /// Whether it is a heading whose number is set apart, as "Item 2." may be.
+    pub(super) fn is_heading(&self) -> bool {
+        matches!(&self.cells[..], [number, title] if self.is_bold() && starts_division(&number.span.text) && !title.is_figure() && number.span.text.len() < 12)
     }
 
     /// Whether it is a bullet or a note's number with its text.
@@ -244,7 +251,12 @@ fn with_signs(parts: Vec<Span>, row: &Row) -> Vec<Span> {
             cells.push(part);
         }
     }
-    cells.retain(|cell| cell.text.trim() != "$" || row.spans.len() > 1);
+    // A sign that is left over is of an empty cell, unless it is a header.
+    let is_header = cells.len() > 1
+        && !cells
+            .iter()
+            .any(|cell| content(&cell.text) == Content::Amount);
+    cells.retain(|cell| is_header || cell.text.trim() != "$");
     for cell in cells.iter_mut().filter(|cell| {
         cell.text.trim_end().contains(' ')
             && matches!(content(&cell.text), Content::Amount | Content::Nil)

@@ -1,5 +1,7 @@
 //! Finds which rows of a table belong under each label that stands alone.
 
+use std::collections::HashSet;
+
 use super::Entry;
 use super::cells::{Content, content};
 use super::records::Record;
@@ -33,6 +35,16 @@ fn is_period(record: &Record) -> bool {
 }
 
 impl Group {
+    fn of(record: &Record) -> Self {
+        Self {
+            name: record.cells[0].trim_end_matches([':', '：']).to_owned(),
+            left: record.left,
+            is_bold: is_bold(record),
+            is_period: is_period(record),
+            first_row: None,
+        }
+    }
+
     fn indents(&self, record: &Record) -> bool {
         record.left > self.left + 0.3 * record.row.size
     }
@@ -69,9 +81,20 @@ impl Group {
     }
 }
 
+fn repeated_labels(records: &[Record]) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    let labels = records.iter().map(|record| &record.cells[0]);
+    labels
+        .filter(|label| !label.is_empty() && !seen.insert(*label))
+        .cloned()
+        .collect()
+}
+
 /// `pitch` is the usual drop from row to row, in ems.
 pub(super) fn entries(records: Vec<Record>, pitch: f64) -> Vec<Entry> {
     let (mut entries, mut open) = (Vec::new(), Vec::<Group>::new());
+    let mut parent: Option<Group> = None;
+    let repeated = repeated_labels(&records);
     for mut record in records {
         let period = open.iter().position(|group| group.is_period);
         open.truncate(period.filter(|_| is_period(&record)).unwrap_or(DEEPEST));
@@ -90,24 +113,28 @@ pub(super) fn entries(records: Vec<Record>, pitch: f64) -> Vec<Entry> {
             group.first_row.get_or_insert(first);
         }
         if record.has_values() {
-            let names = open[open.len().saturating_sub(MOST_NAMED)..]
-                .iter()
-                .map(|group| &*group.name);
-            let group = (!open.is_empty()).then(|| Vec::from_iter(names).join(", "));
+            // A label that recurs, such as "Abroad", breaks down the row that it is set under.
+            let is_part = repeated.contains(&record.cells[0]);
+            parent = parent.filter(|parent| {
+                is_part && (parent.indents(&record) || parent.is_bold && !is_bold(&record))
+            });
+            let mut names = Vec::from_iter(open.iter().chain(&parent).map(|group| &*group.name));
+            let group = (!names.is_empty()).then(|| {
+                names
+                    .split_off(names.len().saturating_sub(MOST_NAMED))
+                    .join(", ")
+            });
+            if !is_part && !pattern!(r"(?i)total|balance|[0-9]{4}|^$").is_match(&record.cells[0]) {
+                parent = Some(Group::of(&record));
+            }
             open.pop_if(|_| is_last);
             entries.push(Entry::Record {
                 group,
                 cells: record.cells,
             });
         } else {
-            let name = record.cells[0].trim_end_matches([':', '：']).to_owned();
-            open.push(Group {
-                name,
-                left: record.left,
-                is_bold: is_bold(&record),
-                is_period: is_period(&record),
-                first_row: None,
-            });
+            open.push(Group::of(&record));
+            parent = None;
             entries.push(Entry::Label(record.cells.swap_remove(0)));
         }
     }

@@ -38,13 +38,20 @@ pub(super) fn tiers(lines: &[Line], grid: &mut Grid, page: &Page) -> Vec<Vec<Str
     tiers
 }
 
-/// Moves "Years ended June 30" from over the labels to the years that it is said of.
-pub(super) fn complete_dates(tiers: &mut Vec<Vec<String>>) {
+/// How many bytes at the start of `words` are a date without its year: "Years ended June 30".
+pub(super) fn date_lead_in(words: &str) -> Option<usize> {
     let lead_in = pattern!(
-        r"^(?i:(?:[\w-]+ ){0,5}(?:ended|ending|as of|as at|at) )?(?:\p{Lu}\p{L}+\.? [0-9]{1,2}|[0-9]{1,2} \p{Lu}\p{L}+),?(?: |$)"
+        r"(?ix)^(?: (?:[\w-]+\ ){0,5} (?:ended|ending|as\ of|as\ at|at)\ )? (?:[0-9]{1,2}\ )?
+          (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec) (?:\p{L}*\.?\ [0-9]{1,2}|uary|ruary|ch|il|e|y|ust|t?ember|ober)? ,? (?:\ |$)"
     );
+    let found = lead_in
+        .find(words)
+        .filter(|found| found.as_str().contains(char::is_numeric))?;
+    (content(words) != Content::Period).then_some(found.end())
+}
 
-    let is_dated = |words: &String| content(words) == Content::Period && !is_year(words);
+/// Moves such a date from over the labels to the years that it is said of.
+pub(super) fn complete_dates(tiers: &mut Vec<Vec<String>>) {
     let Some(years) = tiers
         .iter()
         .position(|tier| tier[1..].iter().any(|words| is_year(words)))
@@ -57,25 +64,19 @@ pub(super) fn complete_dates(tiers: &mut Vec<Vec<String>>) {
             && tiers[..years].iter().all(|tier| tier[column].is_empty())
     };
     let free = Vec::from_iter((0..tiers[years].len()).map(is_free));
-    for tier in tiers
+    let lead_in = tiers
         .iter_mut()
-        .filter(|tier| !is_dated(&tier[0]) && free.contains(&true))
-    {
-        if let Some(found) = lead_in.find(&tier[0]).filter(|found| {
-            pattern!(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
-                .is_match(found.as_str())
-        }) {
-            let end = found.end();
-            let words = String::from_iter(tier[0].drain(..end));
-            let over = |&is_free: &bool| {
-                if is_free {
-                    words.trim_end().to_owned()
-                } else {
-                    String::new()
-                }
-            };
-            return tiers.insert(years, free.iter().map(over).collect());
-        }
+        .find_map(|tier| Some((date_lead_in(&tier[0])?, &mut tier[0])));
+    if let Some((end, stub)) = lead_in.filter(|_| free.contains(&true)) {
+        let words = String::from_iter(stub.drain(..end));
+        let over = |&is_free: &bool| {
+            if is_free {
+                words.trim_end().to_owned()
+            } else {
+                String::new()
+            }
+        };
+        tiers.insert(years, free.iter().map(over).collect());
     }
 }
 
@@ -219,6 +220,7 @@ impl Stack {
             .filter(|width| width * cells.len() == end - start)?;
         let round = |index: usize| start + index * width..start + (index + 1) * width;
         let comes_round = cells.len() > 1
+            && width > 1
             && (start + width..end).all(|column| self.words(column) == self.words(column - width));
         let is_in_place = |(index, cell): (usize, &Cell)| {
             self.covered(&cell.span)
