@@ -108,6 +108,11 @@ pub(crate) fn fill(document: &mut Document) {
         return;
     };
     if let Some(end) = cover.end {
+        // The only date on a cover is often the end of its period, and passes for a dateline.
+        let is_period_end = cover.period.is_some() && end.day().is_some();
+        document
+            .published
+            .take_if(|day| is_period_end && *day == end);
         document.published = published(document, end);
     }
     document.title = cover.title.or(document.title.take());
@@ -167,31 +172,37 @@ fn report(document: &Document, top: &[String]) -> Option<Cover> {
         company(stated.or(top[..place].last())?)
     });
 
-    let stated = period(&top[place..].join("\n"));
     let in_name = part("early").or(part("late"));
     let apart = top.iter().find(|line| ONLY_YEAR.is_match(line));
+    let year = in_name.or(apart.map(String::as_str));
+    let named_year = year.and_then(|year| date(ANY_YEAR.find(year)?.as_str()));
+    // The period of the year before is there to compare with.
+    let stated = period(&top[place..].join("\n")).filter(|(_, end)| {
+        !end.zip(named_year)
+            .is_some_and(|(end, year)| end.is_before(year))
+    });
     let name = match (in_name, apart, &stated) {
         (Some(_), ..) => part("name")?.to_owned(),
         (_, Some(year), _) => format!("{} {year}", part("name")?),
         (_, _, Some((period, _))) => format!("{}, {period}", part("name")?),
+        _ if issuer.is_some() => part("name")?.to_owned(),
         _ => return None,
     };
-    let year = in_name.or(apart.map(String::as_str));
     // An interim report covers only a part of the year in its name.
     let whole_year = year.filter(|_| name.to_lowercase().contains("annual"));
     let (period, end) = stated.unzip();
     let title = document.title.as_deref();
     let will_do = title.is_some_and(|title| match &issuer {
-        Some(issuer) => names(title, issuer) && ANY_YEAR.is_match(title),
+        Some(issuer) => {
+            names(title, issuer) && (ANY_YEAR.is_match(title) || !ANY_YEAR.is_match(&name))
+        }
         None => true,
     });
     Some(Cover {
         title: (!will_do).then(|| joined(issuer.as_deref(), " ", Some(&name))),
         issuer,
         period: period.or(whole_year.map(str::to_owned)),
-        end: end
-            .flatten()
-            .or_else(|| date(ANY_YEAR.find(year?)?.as_str())),
+        end: end.flatten().or(named_year),
     })
 }
 
@@ -239,7 +250,14 @@ fn published(document: &Document, end: PartialDate) -> Option<PartialDate> {
 /// The first period that `text` names by its last day, and that day.
 fn period(text: &str) -> Option<(String, Option<PartialDate>)> {
     let found = PERIOD.captures(text)?;
-    let words = format!("{} {}", found[1].to_lowercase(), &found[2]);
+    let mut day = found[2].to_lowercase();
+    let month = day
+        .match_indices(char::is_alphabetic)
+        .find(|(at, _)| !day[..*at].ends_with(char::is_alphanumeric));
+    if let Some(initial) = month.map(|(at, _)| at).and_then(|at| day.get_mut(at..=at)) {
+        initial.make_ascii_uppercase();
+    }
+    let words = format!("{} {day}", found[1].to_lowercase());
     Some((one_line(&words).replace(" ,", ","), date(&found[2])))
 }
 

@@ -128,12 +128,12 @@ fn written(field: &Field, fields: &[Field], marks: &[Mark]) -> (Option<usize>, M
     let inked = || (0..marks.len()).filter(|&at| marks[at].is_level() && !marks[at].is_space());
     let distance = |mark: &Mark| (area.left - mark.right()).max(mark.left() - area.right);
     let by_distance = |a: &usize, b: &usize| distance(&marks[*a]).total_cmp(&distance(&marks[*b]));
-    let in_line = || {
-        inked().filter(|&at| {
-            (area.top..area.bottom).contains(&marks[at].centre().1)
-                && !area.contains(marks[at].centre())
-        })
+    let is_in_line = |&at: &usize| {
+        let centre = marks[at].centre();
+        (area.top..area.bottom).contains(&centre.1) && !area.contains(centre)
     };
+    let line: Vec<usize> = inked().filter(is_in_line).collect();
+    let in_line = || line.iter().copied();
     let others = || fields.iter().filter(|other| !std::ptr::eq(*other, field));
     let is_parted =
         |from: f64, to: f64| in_line().any(|at| (from..to).contains(&marks[at].centre().0));

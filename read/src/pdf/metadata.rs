@@ -143,7 +143,7 @@ fn tidy(text: &str) -> String {
 fn is_title(title: &str) -> bool {
     let junk = pattern!(
         r"(?ix) ^microsoft\ \w+\ - | \.(?:docx?|pdf|dvi|tex|rtf|odt|indd|qx[dp]|pptx?|xlsx?|txt|e?ps|fm|html?)$
-        | ^(?:untitled.*|no\ title|title|unknown|(?:document|slide|layout|presentation|book)\ ?[0-9]*|powerpoint\ presentation)$
+        | ^(?:untitled.*|no\ title|title|unknown|\(?anonymous\)?|(?:document|slide|layout|presentation|book)\ ?[0-9]*|powerpoint\ presentation)$
         | ^[!-~]*[_\\0-9][!-~]*$ | ^(?:doi|pii): | [0-9]\.\.[0-9]"
     );
     title.contains(char::is_alphabetic) && !junk.is_match(title)
@@ -152,7 +152,7 @@ fn is_title(title: &str) -> bool {
 /// Programs fill the field with the name of an account.
 fn is_author(author: &str) -> bool {
     let junk = pattern!(
-        r"^[!-~]*[_0-9.][!-~]*$|^[a-z]+$|(?i)^(?:.*\buser|admin\w*|owner|author|unknown|anonymous)$"
+        r"^[!-~]*[_0-9.][!-~]*$|^[a-z]+$|(?i)^(?:.*\buser|admin\w*|owner|author|unknown|\(?anonymous\)?)$"
     );
     author.contains(char::is_alphabetic) && !junk.is_match(author)
 }

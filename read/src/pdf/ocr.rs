@@ -26,7 +26,7 @@ pub(super) fn is_scanned(page: &Page) -> bool {
     // A logo takes less than the first share, and a small figure less than the second.
     match body.map(|span| span.text.len()).sum() {
         0 => page.pictured > 0.02,
-        ..STAMP_BYTES => page.pictured > 0.25,
+        1..STAMP_BYTES => page.pictured > 0.25,
         _ => false,
     }
 }

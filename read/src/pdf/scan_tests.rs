@@ -59,6 +59,11 @@ fn images_are_decoded_to_grey() {
     ];
     let predicted = dictionary! { "Predictor" => 15, "Columns" => 2 };
     let group_4 = dictionary! { "K" => -1, "Columns" => 2 };
+    // A page of two by two, and a region that holds the fax code below.
+    let size = "00000002 00000002 00000000 00000000";
+    let jbig2 = format!(
+        "00000000 30 00 01 00000013 {size} 00 0000 00000001 26 00 01 00000013 {size} 00 01 5C"
+    );
     for (entries, data, expected) in [
         (
             dictionary! { "BitsPerComponent" => 1 },
@@ -84,6 +89,11 @@ fn images_are_decoded_to_grey() {
             dictionary! { "Filter" => "ASCIIHexDecode", "DecodeParms" => predicted },
             b"01 0A0A 03 0101>",
             [10, 20, 6, 14],
+        ),
+        (
+            dictionary! { "Filter" => vec!["ASCIIHexDecode".into(), "JBIG2Decode".into()] },
+            jbig2.as_bytes(),
+            [255, 0, 255, 0],
         ),
         // One white and one black pixel, then the same row again.
         (

@@ -4,6 +4,7 @@ use pdf_extract::{Dictionary, Transform};
 
 use super::file::File;
 use super::marks::{Area, Mark, Marks};
+use super::page::Point;
 
 /// The most lines and annotated stretches that a page keeps. Only maps and plots have more.
 const LINE_LIMIT: usize = 20_000;
@@ -26,7 +27,7 @@ pub(super) struct Strikes {
 
 impl Strikes {
     /// Notes a painted path, if it is one level line. A thin filled rectangle is such a line.
-    pub(super) fn path(&mut self, sides: &[((f64, f64), (f64, f64))], pen_width: f64) {
+    pub(super) fn path(&mut self, sides: &[(Point, Point)], pen_width: f64) {
         let corners = sides.iter().flat_map(|&(from, to)| [from, to]);
         if let Some(mut line) = Area::holding(corners)
             && line.right - line.left > 2.0 * (line.bottom - line.top + pen_width)

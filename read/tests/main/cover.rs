@@ -17,7 +17,7 @@ fn covered(text: &str) -> Document {
 fn a_filing_is_named_by_its_registrant_form_and_period() {
     for (cover, expected) in [
         (
-            "FORM 10-K\nFor the Fiscal Year Ended June 30, 2031\nCommission file number 1-234\nKESTREL TOOL CO., INC.\nKestrel Tool Co., Inc. makes saws.",
+            "FORM 10-K\nFOR THE FISCAL YEAR ENDED JUNE 30, 2031\nCommission file number 1-234\nKESTREL TOOL CO., INC.\nKestrel Tool Co., Inc. makes saws.",
             [
                 "Kestrel Tool Co., Inc. Form 10-K, fiscal year ended June 30, 2031",
                 "Kestrel Tool Co., Inc.",
@@ -60,6 +60,11 @@ fn a_report_is_named_by_its_issuer_and_year() {
         let expected = ["Norvane plc Annual Report 2031", "Norvane plc", "2031"];
         assert_eq!(about(&covered(cover)), expected, "{cover}");
     }
+    let undated = covered("# Veld Corporation annual report");
+    assert_eq!(
+        about(&undated),
+        ["Veld Corporation annual report", "Veld Corporation", "-"]
+    );
     let interim =
         covered("Tarn Water Authority\nInterim Report\nfor the six months ended 30 June 2031");
     assert_eq!(about(&interim)[2], "six months ended 30 June 2031");
@@ -126,5 +131,6 @@ fn a_date_long_after_the_period_gives_way_to_the_signature() {
     let signed = "It has caused this report to be signed on its behalf on August 9, 2021.";
     assert_eq!(published("2021-08-10", signed).unwrap(), "2021-08-10");
     assert_eq!(published("2025-01-05", signed).unwrap(), "2021-08-09");
+    assert_eq!(published("2021-06-30", signed).unwrap(), "2021-08-09");
     assert_eq!(published("2025-01-05", "It makes saws."), None);
 }
