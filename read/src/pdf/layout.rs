@@ -51,15 +51,14 @@ fn blocks(pages: &[Page]) -> Vec<Block> {
         let before = open.take().filter(|open| page <= open.page + 1);
         let first = blocks.len();
         let start = before.as_ref().map_or(first, |before| before.start);
-        let written = table.write(
-            before.map(|before| before.written),
-            &vocabulary,
-            &mut blocks,
-        );
+        let mut written = before.map(|before| before.written);
+        for table in table.unfolded() {
+            written = Some(table.write(written, &vocabulary, &mut blocks));
+        }
         if let Some(block) = blocks.get_mut(first) {
             block.page_starts.push((page, 0));
         }
-        open = Some(OpenTable {
+        open = written.map(|written| OpenTable {
             written,
             page,
             start,

@@ -97,6 +97,8 @@ fn list_items_are_marked_and_a_bold_sentence_is_no_heading() {
 fn a_title_over_figures_stays_on_each_page_that_has_it() {
     let page = |figures| {
         set("B", 10, 750, "Statement of Cash")
+            + &text(300, 712, 10, &["2041"])
+            + &set("R", 10, 712, "Item")
             + &text(72, 700, 10, &["Fares", "Fuel"])
             + &text(300, 700, 10, figures)
     };

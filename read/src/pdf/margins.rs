@@ -150,8 +150,8 @@ impl Recurrences {
             .map(|&(other, _)| other)
     }
 
-    /// Whether the first of `rows` is a title that a few pages share: it stands over figures, or
-    /// is bold and met for the first time.
+    /// Whether the first of `rows` is a title that a few pages share: it stands over a table,
+    /// or is bold and met for the first time.
     fn is_title(&self, rows: &[Row], page: usize) -> bool {
         let [span] = &rows[0].spans[..] else {
             return false;
@@ -164,11 +164,14 @@ impl Recurrences {
         let is_prose = |row: &&Row| {
             row.spans.len() == 1 && !row.spans[0].bold && row.spans[0].width() > 35.0 * row.size
         };
-        let mut under = rows[1..]
-            .iter()
-            .take(TITLE_REACH)
-            .take_while(|row| !is_prose(row));
-        under.any(has_amount) || span.bold && self.near(span, page).all(|other| other > page)
+        let under = &rows[1..rows.len().min(TITLE_REACH)];
+        let under = &under[..under.iter().take_while(|row| !is_prose(row)).count()];
+        // Figures without a header go on from the last page, under its title.
+        let figures = under.iter().position(has_amount);
+        let tops_table =
+            figures.is_some_and(|first| under[..first].iter().any(|row| row.spans.len() > 1));
+        tops_table
+            || (span.bold || figures.is_some()) && self.near(span, page).all(|other| other > page)
     }
 }
 

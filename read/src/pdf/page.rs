@@ -46,6 +46,8 @@ pub(super) struct Page {
     pub(super) ruling: Ruling,
     /// Text that runs across the rest, such as a stamp in the margin.
     pub(super) sideways: Vec<Span>,
+    /// The same text, as points on the page. A narrow cell may have its words set on end.
+    pub(super) turned_labels: Vec<Span>,
     /// The share of the page that images cover.
     pub(super) pictured: f64,
     /// How many glyphs stand for no known character.

@@ -298,3 +298,49 @@ fn a_listing_with_comments_is_no_table() {
   close gate       # ends the cycle";
     assert!(rows(picture).is_empty());
 }
+
+#[test]
+fn tables_side_by_side_are_read_in_turn() {
+    let picture = "
+* Owned     2041      Owed      2041
+  Cash       120      Loans       80
+  Stock       45      Taxes       30";
+    assert_eq!(
+        rows(picture)[1..3],
+        ["Owned: Stock; 2041: 45.", "Owed: Loans; 2041: 80."]
+    );
+}
+
+#[test]
+fn a_header_that_is_set_on_end_is_read() {
+    let picture = "
+  +------+-----+
+  | Port |     |
+  |      |     |
+  |      |     |
+  +------+-----+
+  | Orsk | 12  |
+  +------+-----+
+  | Velm | 4   |
+  +------+-----+";
+    let page = drawn(picture) + "BT /R 10 Tf 0 1 -1 0 98 605 Tm (Calls) Tj ET";
+    assert_eq!(
+        rows_of(&read_pages(&[&page]).unwrap())[0],
+        "Port: Orsk; Calls: 12."
+    );
+}
+
+#[test]
+fn a_running_head_does_not_part_a_table() {
+    let head = "BT /R 9 Tf 72 760 Td (Harbour Yearbook) Tj ET ";
+    let first = drawn(
+        "\n  The buoys were checked in spring.\n\n* Buoy       Depth\n  Alder         12\n  Birch         15",
+    );
+    let second = drawn("\n  Cedar          9\n  Elm           21");
+    let document = read_pages(&[&(first + head), &(second + head)]).unwrap();
+    assert!(
+        document
+            .text
+            .ends_with("Depth: 15.\n\nBuoy: Cedar; Depth: 9.\n\nBuoy: Elm; Depth: 21.")
+    );
+}

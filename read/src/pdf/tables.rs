@@ -61,6 +61,51 @@ pub(super) struct Written {
 }
 
 impl Table {
+    /// Parts a table into those that stand side by side in it: each has labels of its own, and the
+    /// same headers over its figures.
+    pub(super) fn unfolded(self) -> Vec<Self> {
+        let (count, kinds) = (self.columns.len(), self.figure_columns());
+        let is_round = |&width: &usize| {
+            let repeats = |tier: &Vec<String>| {
+                (width..count)
+                    .all(|column| column % width == 0 || tier[column] == tier[column % width])
+            };
+            let is_labelled = (0..count)
+                .step_by(width)
+                .all(|first| kinds[first] == Some(false));
+            count.is_multiple_of(width)
+                && is_labelled
+                && kinds.contains(&Some(true))
+                && self.tiers.iter().all(repeats)
+        };
+        let Some(width) = (2..=count / 2)
+            .find(is_round)
+            .filter(|_| !self.tiers.is_empty())
+        else {
+            return vec![self];
+        };
+        let part = |start: usize| {
+            let own = start..start + width;
+            let entries = self.entries.iter().filter_map(|entry| match entry {
+                Entry::Label(label) => (start == 0).then(|| Entry::Label(label.clone())),
+                Entry::Record { group, cells } => Some(Entry::Record {
+                    group: group.clone().filter(|_| start == 0),
+                    cells: cells[own.clone()].to_vec(),
+                }),
+            });
+            Self {
+                entries: entries.collect(),
+                tiers: self
+                    .tiers
+                    .iter()
+                    .map(|tier| tier[own.clone()].to_vec())
+                    .collect(),
+                columns: self.columns[own].to_vec(),
+            }
+        };
+        (0..count).step_by(width).map(part).collect()
+    }
+
     /// Adds its rows to `blocks`. `before` is the table that it directly follows, if any.
     pub(super) fn write(
         mut self,

@@ -117,6 +117,31 @@ impl Canvas {
         }
     }
 
+    /// The spans that are not level once the page is turned, each shrunk to its middle.
+    fn turned_labels(&self, page_turns: usize) -> Vec<Span> {
+        let (width, height) = self.size;
+        let label = |turns: usize, span: &Span| {
+            let (along, across) = (span.middle(), span.baseline - 0.3 * span.size);
+            let drawn = match turns {
+                0 => (along, across),
+                1 => (width - across, along),
+                2 => (width - along, height - across),
+                _ => (across, height - along),
+            };
+            let (x, y) = self.turned(drawn, page_turns);
+            Span {
+                left: x,
+                right: x,
+                baseline: y + 0.3 * span.size,
+                ..span.clone()
+            }
+        };
+        let others = (0..4).filter(|&turns| turns != page_turns);
+        others
+            .flat_map(|turns| self.spans[turns].iter().map(move |span| label(turns, span)))
+            .collect()
+    }
+
     /// The page, turned so that most of its text is level.
     pub(in crate::pdf) fn finish(mut self) -> Page {
         let amount = |turns: &usize| {
@@ -163,6 +188,7 @@ impl Canvas {
                 (span.text, span.gaps) = (text, Vec::new());
             }
         }
+        let turned_labels = self.turned_labels(turns);
         let (width, height) = if turns % 2 == 0 {
             self.size
         } else {
@@ -173,6 +199,7 @@ impl Canvas {
             height,
             spans,
             ruling,
+            turned_labels,
             pictured: self.image_area / (self.size.0 * self.size.1),
             unknown: self.unknown,
             sideways: self.spans.into_iter().flatten().collect(),

@@ -14,7 +14,9 @@ pub(super) struct Column {
     pub(super) left: f64,
     pub(super) right: f64,
     amounts: usize,
+    /// The cells that are no figures, and how many of those are periods.
     words: usize,
+    periods: usize,
 }
 
 impl Column {
@@ -24,6 +26,7 @@ impl Column {
             right: span.right,
             amounts: 0,
             words: 0,
+            periods: 0,
         }
     }
 
@@ -33,6 +36,10 @@ impl Column {
 
     pub(super) fn holds_figures(&self) -> bool {
         self.amounts > 2 * self.words
+    }
+
+    pub(super) fn holds_only_periods(&self) -> bool {
+        self.periods > 2 && self.periods == self.words + self.amounts
     }
 
     pub(super) fn has_words(&self) -> bool {
@@ -83,6 +90,7 @@ impl Grid {
                 column.widen(second.left, second.right);
                 column.amounts += second.amounts;
                 column.words += second.words;
+                column.periods += second.periods;
             }
         }
         grid
@@ -110,6 +118,7 @@ impl Grid {
             column.widen(cell.span.left, cell.span.right);
             column.amounts += usize::from(cell.content == Content::Amount);
             column.words += usize::from(!cell.is_figure());
+            column.periods += usize::from(cell.content == Content::Period);
         }
     }
 

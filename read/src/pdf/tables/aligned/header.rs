@@ -231,8 +231,10 @@ impl Block<'_> {
         let is_underlined = (is_parted(body.start) || self.lines[body.start - 1].cells.is_empty())
             && records.any(|line| !is_parted(line));
         let is_over_figures = |cell: &Cell| {
-            grid.covered(&cell.span)
-                .any(|column| column > 0 && grid.0[column].holds_figures())
+            grid.covered(&cell.span).any(|column| {
+                column > 0 && grid.0[column].holds_figures()
+                    || cell.content == Content::Words && grid.0[column].holds_only_periods()
+            })
         };
         // In a list of names and values, the values are of all kinds.
         let is_list = grid.0.len() == 2
