@@ -344,3 +344,18 @@ fn a_running_head_does_not_part_a_table() {
             .ends_with("Depth: 15.\n\nBuoy: Cedar; Depth: 9.\n\nBuoy: Elm; Depth: 21.")
     );
 }
+
+#[test]
+fn a_second_table_close_below_gets_its_own_header() {
+    let picture = "
+  At 30 June 2041        Owned      Leased
+  Ferries                    6           2
+  Launched            May 2031   June 2035
+  Tugs                       3           1
+  At 30 June 2040        Owned     Charter
+  Ferries                    5           2
+  Tugs                       3           4";
+    let rows = rows(picture);
+    assert_eq!(rows[2], "At 30 June 2041: Tugs; Owned: 3; Leased: 1.");
+    assert_eq!(rows[4], "At 30 June 2040: Tugs; Owned: 3; Charter: 4.");
+}

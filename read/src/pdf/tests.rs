@@ -353,7 +353,7 @@ fn real_files_give_their_sentences_on_the_right_page() {
             1,
             "PDF Example",
             1,
-            "Germany: Berlin; Austria: Vienna",
+            "Vienna; France: Paris",
             "7501",
         ),
         (

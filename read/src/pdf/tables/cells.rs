@@ -38,6 +38,10 @@ pub(super) fn content(text: &str) -> Content {
     }
 }
 
+pub(super) fn is_year(text: &str) -> bool {
+    text.len() == 4 && content(text) == Content::Period
+}
+
 /// A row as cells.
 pub(super) struct Line<'a> {
     pub(super) row: &'a Row,

@@ -35,7 +35,7 @@ impl Column {
     }
 
     pub(super) fn holds_figures(&self) -> bool {
-        self.amounts > 2 * self.words
+        self.amounts > 2 * self.words - self.periods
     }
 
     pub(super) fn holds_only_periods(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Content, Line, content};
+use super::cells::{Cell, Content, Line, content, is_year};
 use super::grid::{Column, Grid};
 use crate::pdf::page::{Page, Span};
 use crate::pdf::rules::Rule;
@@ -78,10 +78,6 @@ pub(super) fn complete_dates(tiers: &mut Vec<Vec<String>>) {
         };
         tiers.insert(years, free.iter().map(over).collect());
     }
-}
-
-fn is_year(words: &str) -> bool {
-    words.len() == 4 && content(words) == Content::Period
 }
 
 fn add_empty_columns(line: &Line, grid: &mut Grid) {

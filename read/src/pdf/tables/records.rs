@@ -163,6 +163,10 @@ impl Spacing {
             return !(line.is_ruled_above && self.is_ruled
                 || record.has_figures() && line.has_figures() && !ends_words);
         };
+        let mut pairs = record.cells.iter().zip(&line.cells).skip(1);
+        if pairs.any(|(above, cell)| !above.is_empty() && is_figure(cell)) {
+            return false;
+        }
         let Some(above) = &record.label else {
             return !record.has_figures() && !line.is_ruled_above;
         };

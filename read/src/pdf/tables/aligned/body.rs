@@ -1,7 +1,7 @@
 //! Follows a table's columns down the page, to where they end.
 
 use super::{Block, END_DROP, count, is_data, values};
-use crate::pdf::tables::cells::{Cell, Content, Line};
+use crate::pdf::tables::cells::{Cell, Content, Line, is_year};
 use crate::pdf::tables::grid::Grid;
 
 /// How many lines in a row may hold nothing but a label.
@@ -47,15 +47,7 @@ impl Block<'_> {
                 ([], _) => end += usize::from(index == end),
                 ([label], []) => {
                     let span = &label.span;
-                    let reach = if first.holds_figures() {
-                        first.right
-                    } else {
-                        first.left + span.size
-                    };
-                    if span.right > reach && !self.is_long_label(index, &grid)
-                        || span.size > 1.15 * self.lines[end - 1].row.size
-                            && !self.lines.get(index + 1).is_some_and(is_data)
-                    {
+                    if self.is_outside(index, end - 1, &grid) {
                         break;
                     }
                     let is_rest =
@@ -96,6 +88,24 @@ impl Block<'_> {
         end
     }
 
+    /// Whether a line that starts in the stub is prose or a heading. `last` is the table's last row.
+    fn is_outside(&self, index: usize, last: usize, grid: &Grid) -> bool {
+        let (span, first) = (&self.lines[index].cells[0].span, &grid.0[1]);
+        let reach = if first.holds_figures() {
+            first.right
+        } else {
+            first.left + span.size
+        };
+        let is_new_paragraph = !span.bold
+            && self.drop_before(index) > 1.9
+            && (span.width() > 42.0 * span.size
+                || span.text.ends_with('.') && span.width() > 20.0 * span.size);
+        let is_larger = span.size > 1.15 * self.lines[last].row.size;
+        is_new_paragraph
+            || span.right > reach && !self.is_long_label(index, grid)
+            || is_larger && !self.lines.get(index + 1).is_some_and(is_data)
+    }
+
     /// Whether a line that reaches over the columns is no sentence, and has more of their figures
     /// under it.
     fn is_long_label(&self, index: usize, grid: &Grid) -> bool {
@@ -125,6 +135,21 @@ impl Block<'_> {
         if over_figures == 0 {
             return is_set_off && drop > 2.0 && !is_data(line);
         }
+        // A row may have a date or a word for a value, so those need a second sign.
+        let is_name = |cell: &Cell| {
+            cell.content == Content::Period || cell.span.text.starts_with(char::is_uppercase)
+        };
+        let are_names = values.len() > 1
+            && values.iter().all(is_name)
+            && values[0].span.text != values[1].span.text
+            && values
+                .iter()
+                .all(|cell| is_over_figures(&cell) || grid.under(&cell.span).is_empty());
+        let is_named_anew = are_names
+            && (values.iter().all(|cell| is_year(&cell.span.text))
+                || line.cells[0].content == Content::Period
+                || drop > 1.9
+                || self.is_ruled_above(index + 1) && !self.is_ruled_above(index));
         let is_unit = |cell: &Cell| cell.span.text.starts_with(char::is_lowercase) && drop < 1.3;
         !values.iter().any(|cell| cell.content == Content::Amount)
             && 2 * count(values, Content::Nil) < values.len()
@@ -133,7 +158,7 @@ impl Block<'_> {
                 || is_set_off
                 || line.is_bold() && drop > 2.0
                 || drop > 2.8
-                || count(values, Content::Period) == values.len() && over_figures > 1
+                || is_named_anew
                 || line.cells[0].span.text.starts_with('('))
     }
 }

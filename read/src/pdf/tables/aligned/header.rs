@@ -244,7 +244,7 @@ impl Block<'_> {
                 .all(|cell| cell.content == Content::Words)
             && (grid.0[1].has_words() || lines[0].cells[0].span.text.ends_with(':'));
         let is_dated = lines.iter().any(|line| {
-            count(&line.cells, Content::Period) > 1 && count(&line.cells[1..], Content::Words) == 0
+            count(&line.cells, Content::Period) > 1 && is_mostly_periods(&line.cells[1..])
         }) && count(&self.lines[first].cells, Content::Period) == 0;
         let is_short = cells().all(|cell| cell.span.text.chars().count() < 120);
         is_short
