@@ -27,7 +27,7 @@ pub(super) fn blocks(page: &Page, spans: Vec<Span>) -> Vec<Vec<Row>> {
     blocks
 }
 
-/// Reads what is above the longest gutter, then left of it, right of it, and below it.
+/// Reads what is above the longest gutter, then each side of it, and what is below it.
 fn cut(page: &Page, mut above: Vec<Row>, cuts_left: usize, blocks: &mut Vec<Vec<Row>>) {
     let Some(gutter) = (cuts_left > 0)
         .then(|| longest_gutter(page, &above))
@@ -38,8 +38,8 @@ fn cut(page: &Page, mut above: Vec<Row>, cuts_left: usize, blocks: &mut Vec<Vec<
     };
     let below = above.split_off(gutter.rows.end);
     let beside = above.drain(gutter.rows.start..).flat_map(|row| row.spans);
-    let (left, right) = beside.partition(|span| span.left < gutter.x);
-    for part in [above, rows(left), rows(right), below] {
+    let (first, second) = beside.partition(|span| (span.left < gutter.x) != page.reads_leftwards);
+    for part in [above, rows(first), rows(second), below] {
         cut(page, part, cuts_left - 1, blocks);
     }
 }

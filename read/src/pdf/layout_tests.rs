@@ -134,17 +134,24 @@ fn line_numbers_go_but_the_numbers_of_a_list_stay() {
     assert!(numbered(&steps).contains("3; Wait until"));
 }
 
-/// Reads a line whose characters are given as they stand from left to right.
-fn read_line(seen: &str, is_drawn_leftwards: bool) -> String {
-    let mut glyphs = Vec::from_iter(seen.chars().zip(0..));
+/// Reads lines whose characters are given as they stand from left to right.
+fn read_lines(seen: &[&str], is_drawn_leftwards: bool) -> String {
+    let placed = seen
+        .iter()
+        .zip(0..)
+        .flat_map(|(line, row)| line.chars().zip(0..).map(move |(c, place)| (c, place, row)));
+    let mut glyphs = Vec::from_iter(placed.filter(|&(c, ..)| c != ' '));
     if is_drawn_leftwards {
         glyphs.reverse();
     }
     let mut canvas = Canvas::new(600.0, 800.0);
-    for (c, place) in glyphs {
+    for (c, place, row) in glyphs {
         canvas.glyph(&Glyph {
             text: Some(&c.to_string()),
-            origin: (100.0 + 5.0 * f64::from(place), 300.0),
+            origin: (
+                100.0 + 5.0 * f64::from(place),
+                300.0 + 12.0 * f64::from(row),
+            ),
             em: (10.0, 0.0),
             width: 0.5,
             size: 10.0,
@@ -170,15 +177,36 @@ fn hebrew_and_arabic_come_out_in_reading_order() {
     .concat();
     for is_drawn_leftwards in [false, true] {
         assert_eq!(
-            read_line(&seen, is_drawn_leftwards),
+            read_lines(&[&seen], is_drawn_leftwards),
             "חברת הספנות Blue Line מכרה 1,250 (12.5%) ביום"
         );
     }
     // The shapes of the letters in a word, with one for two letters.
-    assert_eq!(read_line("25 \u{FEE1}\u{FEFC}\u{FEB3}", false), "سلام 25");
+    assert_eq!(
+        read_lines(&["25 \u{FEE1}\u{FEFC}\u{FEB3}"], false),
+        "سلام 25"
+    );
     let quoted = ["The sign says ", &turned("ברוכים הבאים"), " in blue"].concat();
     assert_eq!(
-        read_line(&quoted, false),
+        read_lines(&[&quoted], false),
         "The sign says ברוכים הבאים in blue"
     );
+}
+
+#[test]
+fn hebrew_columns_are_read_from_the_right() {
+    let right = [
+        "הספינה יצאה לדרך בבוקר",
+        "ושטה לאורך החוף הצפוני",
+        "עד שהגיעה אל האי הקטן",
+    ];
+    let left = [
+        "ושם עגנה במשך כל הלילה",
+        "בגלל הרוח החזקה שנשבה",
+        "מן הים אל תוך המפרץ",
+    ];
+    let line = |(right, left)| String::from_iter(format!("{right:28}{left:28}").chars().rev());
+    let seen = Vec::from_iter(right.into_iter().zip(left).map(line));
+    let text = read_lines(&Vec::from_iter(seen.iter().map(String::as_str)), false);
+    assert_eq!(text, [right, left].concat().join(" "));
 }

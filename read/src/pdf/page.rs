@@ -44,6 +44,8 @@ pub(super) struct Page {
     pub(super) height: f64,
     pub(super) spans: Vec<Span>,
     pub(super) ruling: Ruling,
+    /// Whether most of it is Hebrew or Arabic.
+    pub(super) reads_leftwards: bool,
     /// Text that runs across the rest, such as a stamp in the margin.
     pub(super) sideways: Vec<Span>,
     /// The same text, as points on the page. A narrow cell may have its words set on end.

@@ -98,7 +98,11 @@ fn lines(
     (number, block): (usize, usize),
     vocabulary: &Vocabulary,
 ) -> Vec<Line> {
-    let spans: Vec<Span> = rows.iter().map(Row::joined).collect();
+    let mut spans: Vec<Span> = rows.iter().map(Row::joined).collect();
+    // Indents and short last lines are measured from where the lines start.
+    for span in spans.iter_mut().filter(|_| page.reads_leftwards) {
+        (span.left, span.right) = (page.width - span.right, page.width - span.left);
+    }
     let mut tables = tables::aligned::find(rows, page, vocabulary)
         .into_iter()
         .peekable();
@@ -187,7 +191,7 @@ impl Line {
     }
 
     pub(super) fn ends_sentence(&self) -> bool {
-        pattern!(r#"[.!?:。！？：]["'”’)\]」』）⁰¹²³⁴-⁹ ]*$"#).is_match(&self.span.text)
+        pattern!(r#"[.!?:。！？：؟]["'”’)\]」』）⁰¹²³⁴-⁹ ]*$"#).is_match(&self.span.text)
     }
 
     fn starts_mid_sentence(&self) -> bool {

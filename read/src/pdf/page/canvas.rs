@@ -200,6 +200,7 @@ impl Canvas {
             spans,
             ruling,
             turned_labels,
+            reads_leftwards: is_leftwards,
             pictured: self.image_area / (self.size.0 * self.size.1),
             unknown: self.unknown,
             sideways: self.spans.into_iter().flatten().collect(),
