@@ -204,9 +204,9 @@ impl Line {
     }
 
     pub(super) fn is_bulleted(&self) -> bool {
-        self.span.text.starts_with([
-            '•', '·', '●', '○', '◦', '▪', '■', '□', '☐', '☒', '‣', '➢', '※',
-        ])
+        self.span
+            .text
+            .starts_with(['•', '·', '●', '○', '◦', '▪', '■', '□', '‣', '➢', '※'])
     }
 
     /// Whether its sentence runs into `next`, though a name or some code gives one a smaller size.

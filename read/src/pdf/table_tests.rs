@@ -359,3 +359,20 @@ fn a_second_table_close_below_gets_its_own_header() {
     assert_eq!(rows[2], "At 30 June 2041: Tugs; Owned: 3; Leased: 1.");
     assert_eq!(rows[4], "At 30 June 2040: Tugs; Owned: 3; Charter: 4.");
 }
+
+#[test]
+fn a_grand_total_is_not_in_the_last_group() {
+    let picture = "
+                         2041
+  Other debts:
+    Leases                 12
+    Pensions               30
+      Total debts         410";
+    assert_eq!(
+        rows(picture)[1..],
+        [
+            "[Other debts] Pensions; 2041: 30.",
+            "Total debts; 2041: 410."
+        ]
+    );
+}

@@ -53,6 +53,9 @@ impl Group {
         if self.is_period || is_period(record) && !self.indents(record) {
             return is_period(record);
         }
+        if self.is_outgrown_by(record) {
+            return true;
+        }
         let is_label = !record.has_values();
         let is_outside = record.left < self.left - 0.3 * record.row.size;
         let is_level = !self.indents(record);
@@ -67,6 +70,15 @@ impl Group {
                 is_outside || stands_apart && !record.cells[0].to_lowercase().starts_with("total")
             }
         }
+    }
+
+    /// Whether a row totals more than the group, as "Total assets" does under "Other assets".
+    fn is_outgrown_by(&self, record: &Record) -> bool {
+        let part =
+            pattern!(r"(?i)^(?:other|current|non-?current|long-term) (.+)").captures(&self.name);
+        part.is_some_and(|part| {
+            record.cells[0].eq_ignore_ascii_case(&format!("total {}", &part[1]))
+        })
     }
 
     /// Whether a row is a bare total, or one that repeats a word of the group's name.

@@ -47,7 +47,17 @@ impl Block<'_> {
         let end = self.header_end(start, sample, values_start);
         let body = end..self.body_end(end);
         let grid = Grid::of(&self.lines[body.clone()]);
-        let header = self.header_start(floor, start, &grid)?..end;
+        let top = self.header_start(floor, start, &grid)?;
+        // A header of one cell is found from the first row, and labels may stand between the two.
+        let is_label = |&index: &usize| {
+            let in_stub =
+                |cell: &Cell| cell.span.left < grid.0[0].right && !cell.span.text.starts_with('(');
+            end == start
+                && self.lines[index].cells.first().is_some_and(in_stub)
+                && self.drop_before(index) > 0.8
+        };
+        let end = end - (top..end).rev().take_while(is_label).count();
+        let (header, body) = (top..end, end..body.end);
         if header.is_empty() || !self.is_header(header.clone(), body.clone(), &grid) {
             return None;
         }
