@@ -7,9 +7,10 @@ use admiralty_evidence::{Verdict, closeness};
 use admiralty_retrieval::Query;
 use serde::{Deserialize, Serialize};
 
+use crate::drafter::without_lead_in;
 use crate::proof::{Testimony, admissible};
 use crate::searcher::{key, search_while};
-use crate::witnesses::{SOURCES_PER_ORIGIN, Witness, choose};
+use crate::witnesses::{SOURCES_PER_ORIGIN, choose};
 use crate::{Desk, Found, Near};
 
 /// While the last result is this close to the claim, there may be more that speak to it.
@@ -86,7 +87,7 @@ impl Checked {
     }
 }
 
-/// Judges `claim` against the source that it came from, if any, and against the nearest other
+/// Judges `claim` against the source that it came from, if any, with its first byte there, and against the nearest other
 /// origins in `near` and in every local retriever.
 ///
 /// Pass the result of an `earlier` check of the same claim, and only new sources are judged.
@@ -97,10 +98,12 @@ impl Checked {
 pub(crate) async fn check(
     desk: &Desk<'_>,
     claim: &str,
-    own: Option<&Source>,
+    own: Option<(&Source, Option<usize>)>,
     near: &[Near],
     earlier: Option<Checked>,
 ) -> Result<Checked, PortError> {
+    // The context in brackets is not a part of what a source says.
+    let statement = own.map_or(claim, |_| without_lead_in(claim));
     let mut checked = match earlier {
         Some(checked) => checked,
         None => Checked {
@@ -113,19 +116,35 @@ pub(crate) async fn check(
     let Checked {
         findings, searches, ..
     } = &mut checked;
-    let mut witnesses = choose(desk, claim, own, searches, near).await?;
+    let mut witnesses = choose(desk, statement, own, searches, near).await?;
     witnesses.retain(|witness| {
         !findings
             .iter()
             .any(|finding| key(&finding.source) == key(witness.source))
     });
 
-    let passages: Vec<_> = witnesses.iter().map(Witness::passage).collect();
-    let verdicts = desk.ports.judge.judge(claim, &passages).await?;
-    let finding = |(witness, verdict): (&Witness<'_>, &Verdict)| {
-        Finding::new(witness.source, verdict, witness.passage().text)
-    };
-    findings.extend(witnesses.iter().zip(&verdicts).map(finding));
+    let cells = Vec::from_iter(
+        witnesses
+            .iter()
+            .map(|witness| witness.cell_saying(statement)),
+    );
+    let unsettled = witnesses
+        .iter()
+        .zip(&cells)
+        .filter(|(_, cell)| cell.is_none());
+    let passages = Vec::from_iter(unsettled.map(|(witness, _)| witness.passage()));
+    let mut verdicts = desk
+        .ports
+        .judge
+        .judge(statement, &passages)
+        .await?
+        .into_iter();
+    for (witness, cell) in witnesses.iter().zip(cells) {
+        let verdict = cell.or_else(|| Some(witness.in_snapshot(verdicts.next()?)));
+        findings.extend(
+            verdict.map(|verdict| Finding::new(witness.source, &verdict, witness.text.all())),
+        );
+    }
     Ok(checked)
 }
 

@@ -14,6 +14,7 @@ use crate::follow_up::Earlier;
 use crate::ports::sorted_once;
 use crate::searcher::key;
 use crate::searches::{Errand, Visit};
+use crate::source_text::{FoundPassage, Matches};
 use crate::{
     Checked, Desk, Draft, Found, Pages, aim, check, choose_leads, chosen_pages, nearest, read,
     search,
@@ -142,6 +143,40 @@ impl Gathered {
     /// Every source, best first.
     pub fn all_sources(&self) -> Vec<&Source> {
         self.sources(&self.searches)
+    }
+
+    /// The passages of `source` that are closest to `query`, the best first. Of a text that is
+    /// short there is one.
+    ///
+    /// # Errors
+    ///
+    /// If the blob store fails.
+    pub async fn passages(
+        &self,
+        desk: &Desk<'_>,
+        source: &Source,
+        query: &str,
+        most: usize,
+    ) -> Result<Vec<FoundPassage>, PortError> {
+        let (text, matches) = (
+            desk.ports.text(source).await?,
+            matches_in(&self.searches, [source]),
+        );
+        let most = if text.snapshot.is_long() { most } else { 1 };
+        let passages = text
+            .best_passages(query, matches.of(source), most)
+            .into_iter();
+        let show = |bytes| FoundPassage {
+            context: text
+                .snapshot
+                .context(&bytes)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            page: source.page_of(bytes.start),
+            text: text.all()[bytes].trim().to_owned(),
+        };
+        Ok(passages.map(show).collect())
     }
 
     /// Whether the wording of `claim` may hold text that must stay on this machine.
@@ -276,6 +311,22 @@ impl Gathered {
         metrics.overlay_version = desk.ports.registry.overlay_version().map(str::to_owned);
         metrics.models = sorted_once(self.models.clone());
     }
+}
+
+/// The passages that `searches` matched in `sources`. The searches take turns, each giving its best.
+pub(crate) fn matches_in<'a>(
+    searches: impl IntoIterator<Item = &'a Found> + Clone,
+    sources: impl IntoIterator<Item = &'a Source>,
+) -> Matches {
+    let mut matches = Matches::default();
+    for source in sources {
+        let lists = searches
+            .clone()
+            .into_iter()
+            .map(|found| found.matches.of(source).iter().copied());
+        matches.add(source, &fuse(lists, USUAL_DAMPING, |&start| start));
+    }
+    matches
 }
 
 fn count_files<'a>(sources: impl Iterator<Item = &'a Source>) -> usize {

@@ -104,8 +104,9 @@ pub(crate) fn is_whole_clause(text: &str) -> bool {
     has_finite_verb(main) && !ends_unfinished(text)
 }
 
-/// Whether a reader who sees only `text` knows who and what it is about.
-pub(crate) fn stands_alone(text: &str) -> bool {
+/// Whether a reader who sees only `text` knows who and what it is about. It may say "we" if
+/// `is_speaker_known`.
+pub(crate) fn stands_alone(text: &str, is_speaker_known: bool) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     let bare_words: Vec<_> = words.iter().map(|word| bare(word)).collect();
     let points_back = bare_words.iter().take(3).enumerate().any(|(at, word)| {
@@ -138,7 +139,7 @@ pub(crate) fn stands_alone(text: &str) -> bool {
         || is_unnamed_speech
         || unnamed_subject
         || is_bare_quotation
-        || speaks_in_person(text))
+        || (speaks_in_person(text) && !is_speaker_known))
 }
 
 fn opens_with_time(words: &[String]) -> bool {
@@ -146,7 +147,7 @@ fn opens_with_time(words: &[String]) -> bool {
 }
 
 /// Looks outside quotation marks, and at titles such as "Us" not at all.
-fn speaks_in_person(text: &str) -> bool {
+pub(crate) fn speaks_in_person(text: &str) -> bool {
     text.split(['"', '“', '”']).step_by(2).any(|outside| {
         outside.split_whitespace().enumerate().any(|(at, word)| {
             let is_plain = word.starts_with(char::is_lowercase)

@@ -37,6 +37,7 @@ mod review;
 mod searcher;
 mod searches;
 mod selector;
+mod source_text;
 mod tally;
 mod terms;
 mod witnesses;
@@ -53,6 +54,7 @@ pub use {
     planner::plan,
     ports::Usage,
     searcher::Outage,
+    source_text::FoundPassage,
     writer::assemble,
 };
 

@@ -1,10 +1,22 @@
 //! Tells what a document says from what only stands on its page.
 
+use std::ops::Range;
+
+use admiralty_core::snapshot::Snapshot;
 use admiralty_evidence::text::sentences;
 
 /// Nothing under one of these headings is the document's own word.
-const BACK_MATTER: &str =
-    "references|bibliography|works cited|comments|reader comments|参考文献|参考资料|评论|网友评论";
+const BACK_MATTER: [&str; 9] = [
+    "references",
+    "bibliography",
+    "works cited",
+    "comments",
+    "reader comments",
+    "参考文献",
+    "参考资料",
+    "评论",
+    "网友评论",
+];
 /// A text this short has no menu, in which "Comments" might be a link.
 const SHORT_PAGE_BYTES: usize = 2_000;
 /// How a page addresses its reader.
@@ -32,28 +44,42 @@ pub(crate) fn evidence_in(text: &str) -> String {
     words
 }
 
-fn gives_orders(text: &str) -> bool {
+pub(crate) fn gives_orders(text: &str) -> bool {
     let lower = text.to_lowercase();
     ORDERS.split('|').any(|sign| lower.contains(sign))
 }
 
 /// `text` up to its reference list or its readers' comments.
 pub(crate) fn own_words(text: &str) -> &str {
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
+    &text[..back_matter_headings(text).next().unwrap_or(text.len())]
+}
+
+/// The reference lists and comments of a long text. Each lasts until the next heading, since a
+/// book has one for each chapter and a report has appendices after its own.
+pub(crate) fn back_matter(snapshot: &Snapshot) -> Vec<Range<usize>> {
+    let (text, headings) = (snapshot.text(), &snapshot.structure().headings);
+    let section = |start| {
+        let next = headings.get(headings.partition_point(|it| it.bytes.start <= start));
+        start..next.map_or(text.len(), |next| next.bytes.start)
+    };
+    back_matter_headings(text).map(section).collect()
+}
+
+fn back_matter_headings(text: &str) -> impl Iterator<Item = usize> {
+    let mut end = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let start = end;
+        end += line.len();
         let heading = line.trim_matches(|c: char| !c.is_alphabetic());
         let is_past_the_top = start > text.len() / 3
             || (text.len() < SHORT_PAGE_BYTES && text[..start].contains(['.', '。']));
-        if is_past_the_top
-            && BACK_MATTER
-                .split('|')
+        let is_named = || {
+            BACK_MATTER
+                .iter()
                 .any(|name| heading.eq_ignore_ascii_case(name))
-        {
-            return &text[..start];
-        }
-        start += line.len();
-    }
-    text
+        };
+        (is_past_the_top && is_named()).then_some(start)
+    })
 }
 
 /// Whether a sentence is an invitation, a credit or an address.

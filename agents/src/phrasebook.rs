@@ -28,6 +28,9 @@ pub(crate) struct Phrasebook {
     pub technical: Words,
     pub current_affairs: Words,
     pub merit: Words,
+    pub parts: Words,
+    pub wholes: Words,
+    pub totals: Words,
     pub angles: Vec<Angle>,
 }
 

@@ -1,14 +1,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use admiralty_core::snapshot::Snapshot;
 use admiralty_core::{
     BlobStore, Caveat, Embedder, FileCounts, FindingStore, MemoryBlobs, MemoryFindings, ModelUse,
+    PortError, Source,
 };
 use admiralty_evidence::{Judge, LexicalReranker, Reranker, VerbatimJudge};
 use admiralty_llm::Router;
 use admiralty_retrieval::{Directory, Fetcher, Method, Retractions, Retriever};
 use admiralty_tier_registry::Registry;
 use serde::{Deserialize, Serialize};
+
+use crate::source_text::{SourceText, Texts};
 
 /// Everything outside that the roles work with.
 ///
@@ -42,6 +46,7 @@ pub struct Ports {
     pub registry: Registry,
     /// What was asked for and could not be set up, for the report.
     pub shortfalls: Vec<Caveat>,
+    texts: Arc<Texts>,
 }
 
 impl Default for Ports {
@@ -53,6 +58,7 @@ impl Default for Ports {
             directories: Vec::new(),
             retractions: None,
             shortfalls: Vec::new(),
+            texts: Arc::default(),
             judge: Arc::new(VerbatimJudge),
             reranker: Arc::new(LexicalReranker),
             embedder: None,
@@ -82,6 +88,15 @@ impl Ports {
             caveats: self.caveats(),
             files: self.files(),
         }
+    }
+
+    /// Keeps a source's text.
+    pub(crate) async fn save_text(&self, snapshot: Arc<Snapshot>) -> Result<(), PortError> {
+        self.texts.save(&*self.blobs, snapshot).await
+    }
+
+    pub(crate) async fn text(&self, source: &Source) -> Result<Arc<SourceText>, PortError> {
+        self.texts.load(&*self.blobs, source).await
     }
 
     /// The models that the judge and the reranker have used so far.

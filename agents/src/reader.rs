@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use admiralty_core::internal::{USUAL_DAMPING, fuse};
+use admiralty_core::snapshot::Snapshot;
 use admiralty_core::{
     Caveat, Cost, Document, Kind, PortError, Source, Strategy, SubQuestion, Tier,
 };
@@ -219,7 +220,10 @@ async fn admit(
         source.notes.push(format!("reached from {}", led.url));
     }
     source.notes.push(format!("read by {fetcher}"));
-    desk.ports.blobs.put(document.text.into_bytes()).await?;
+    caveats.extend(document.omission_caveats(&source.url));
+    let snapshot = Snapshot::take_from(&mut document);
+    source.structure = snapshot.hashes().structure;
+    desk.ports.save_text(snapshot.into()).await?;
     Ok(Some(source))
 }
 

@@ -1,11 +1,15 @@
 //! The searcher: sends one query to one retriever, and grades what comes back.
 
+use std::sync::Arc;
+
+use admiralty_core::snapshot::{Hashes, Snapshot};
 use admiralty_core::{Caveat, ContentHash, Cost, Plan, PortError, Ranking, Source, SubQuestionId};
 use admiralty_evidence::text::language;
-use admiralty_retrieval::{Hit, Method, Query, Retriever, Standing};
+use admiralty_retrieval::{Method, PassageHit, Query, Retriever, Standing};
 use serde::{Deserialize, Serialize};
 
 use crate::phrasebook::Phrasebook;
+use crate::source_text::Matches;
 use crate::terms::scripts_differ;
 use crate::{Desk, Gathered, Lead, Pages, Search};
 
@@ -32,6 +36,8 @@ pub(crate) struct Found {
     /// Whether its sources are those of the run that is followed up.
     pub(crate) is_inherited: bool,
     pub(crate) cost: Cost,
+    #[serde(default)]
+    pub(crate) matches: Matches,
 }
 
 /// Why a run has no source, if that is because nothing could be reached.
@@ -132,7 +138,7 @@ pub(crate) async fn search(
 }
 
 /// Searches a local retriever more deeply while `wants_more` says so of the sources found and the
-/// text of the last.
+/// text of the last, or its best passage if it is long.
 pub(crate) async fn search_while(
     desk: &Desk<'_>,
     retriever: &dyn Retriever,
@@ -146,7 +152,7 @@ pub(crate) async fn search_while(
             service: Some(retriever.name().to_owned()),
             ..Found::default()
         };
-        let hits = match retriever.search(&query).await {
+        let hits = match retriever.search_passages(&query).await {
             Ok(hits) => hits,
             Err(error) => {
                 found.has_failed = true;
@@ -165,16 +171,21 @@ pub(crate) async fn search_while(
         let has_more =
             retriever.is_local() && hits.len() >= query.limit && query.limit < DEEPEST_SEARCH;
         let texts = grade(desk, retriever, &query, hits, &mut found);
-        if has_more
-            && texts
-                .last()
-                .is_some_and(|last| wants_more(&found.sources, last))
-        {
+        let last = texts
+            .last()
+            .zip(found.sources.last())
+            .map(|(last, source)| {
+                let best = found.matches.of(source).first();
+                best.map_or(last.text(), |&start| {
+                    &last.text()[last.passages()[last.passage_at(start)].clone()]
+                })
+            });
+        if has_more && last.is_some_and(|last| wants_more(&found.sources, last)) {
             query.limit = DEEPEST_SEARCH.min(query.limit * 3);
             continue;
         }
         for text in texts {
-            desk.ports.blobs.put(text.into_bytes()).await?;
+            desk.ports.save_text(text).await?;
         }
         return Ok(found);
     }
@@ -185,14 +196,19 @@ fn grade(
     desk: &Desk<'_>,
     retriever: &dyn Retriever,
     query: &Query,
-    hits: Vec<Hit>,
+    hits: Vec<PassageHit>,
     found: &mut Found,
-) -> Vec<String> {
+) -> Vec<Arc<Snapshot>> {
     let (references, results): (Vec<_>, Vec<_>) = hits
         .into_iter()
-        .partition(|hit| hit.standing == Standing::Reference);
+        .partition(|found| found.hit.standing == Standing::Reference);
     let (mut texts, mut room_for_references) = (Vec::new(), query.limit);
-    for hit in results.into_iter().take(query.limit).chain(references) {
+    for PassageHit {
+        hit,
+        snapshot,
+        matches,
+    } in results.into_iter().take(query.limit).chain(references)
+    {
         let is_reference = hit.standing == Standing::Reference;
         if hit.tavily_score.is_some_and(|score| score <= TAVILY_FLOOR)
             || (is_reference && room_for_references == 0)
@@ -227,13 +243,23 @@ fn grade(
         }
         if hit.standing == Standing::Whole {
             source.notes.extend(hit.note);
+            Hashes {
+                text: source.snapshot,
+                structure: source.structure,
+            } = snapshot.hashes();
+            if snapshot.is_long() {
+                found.matches.add(&source, &matches);
+            }
+            // A corpus names what it left out itself.
+            let omissions = hit.document.omission_caveats(&source.url);
+            found.caveats.extend(omissions.filter(|_| !source.local));
             found.sources.push(source);
-            texts.push(hit.document.text);
+            texts.push(snapshot);
         } else {
             let mut gist = format!(
                 "{} {}",
                 hit.document.title.unwrap_or_default(),
-                hit.document.text
+                snapshot.text()
             );
             gist.truncate(gist.floor_char_boundary(GIST_BYTES));
             found.leads.push(Lead {

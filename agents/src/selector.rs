@@ -4,6 +4,7 @@ use admiralty_core::{Kind, Length, Plan, SubQuestion, Tier};
 use admiralty_evidence::text::{Facts, Figure, differ_in_fact};
 
 use crate::Draft;
+use crate::drafter::without_lead_in;
 use crate::phrasebook::is_unspaced;
 use crate::terms::Terms;
 
@@ -176,23 +177,31 @@ pub(crate) fn signals<'a>(plan: &Plan, drafts: &'a [Draft]) -> Vec<&'a Draft> {
 
 /// Whether `text` says nothing that `earlier` does not, or says that at greater length.
 pub(crate) fn repeats(text: &str, earlier: &str) -> bool {
+    let (text, earlier) = (without_lead_in(text), without_lead_in(earlier));
     let (ours, theirs) = (Terms::of(text), Terms::of(earlier));
     let is_padded = theirs.share_in(&ours) >= REPEATED_WORDS && !adds_facts(text, earlier);
-    (ours.share_in(&theirs) >= REPEATED_WORDS || is_padded) && !differ_in_fact(text, earlier)
+    let is_contained = ours.share_in(&theirs) >= REPEATED_WORDS && !adds_an_amount(text, earlier);
+    (is_contained || is_padded) && !differ_in_fact(text, earlier)
 }
 
 /// Whether `text` may hold an amount, date or name that `earlier` lacks. Any word of Chinese may be a name.
 pub(crate) fn adds_facts(text: &str, earlier: &str) -> bool {
     let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
-    let is_new_amount = |figure: &Figure| {
-        !figure.is_ordinal()
-            && !theirs
-                .figures()
-                .iter()
-                .any(|known| known.agrees_with(figure))
-    };
     text.contains(is_unspaced)
-        || ours.figures().iter().any(is_new_amount)
+        || adds_an_amount(text, earlier)
         || ours.adds_date_to(&theirs)
         || ours.adds_name_to(&theirs)
+}
+
+pub(crate) fn adds_an_amount(text: &str, earlier: &str) -> bool {
+    let (ours, theirs) = (Facts::of(text), Facts::of(earlier));
+    let is_known = |figure: &Figure| {
+        theirs
+            .figures()
+            .iter()
+            .any(|known| known.agrees_with(figure))
+    };
+    ours.figures()
+        .iter()
+        .any(|figure| !figure.is_ordinal() && !is_known(figure))
 }

@@ -1,6 +1,8 @@
 //! Turns the judge's findings on one claim into its two sides, one source for each origin.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use admiralty_core::{Claim, PortError, Quote, Source, SourceId, Stance};
 use admiralty_evidence::origins::{self, Work};
@@ -8,10 +10,13 @@ use admiralty_evidence::origins::{self, Work};
 use crate::Desk;
 use crate::checker::Finding;
 use crate::searcher::{SourceKey, key};
+use crate::source_text::SourceText;
 use crate::terms::Terms;
 
 /// Two sources do not write a sentence of this many content words alike by chance.
 const COPIED_SENTENCE_TERMS: usize = 14;
+/// So much of a long text's opening is compared, to see whether it repeats another.
+const OPENING_BYTES: usize = 30_000;
 /// Words that credit a point to the name that follows, or that comes before.
 const CREDITS: [(&str, &str); 6] = [
     ("according to ", ""),
@@ -30,17 +35,26 @@ pub(crate) struct Shelf<'a> {
 pub(crate) struct Entry {
     pub id: SourceId,
     pub source: Source,
-    text: String,
+    text: Arc<SourceText>,
     is_repeat: bool,
 }
 
 impl<'a> Shelf<'a> {
-    /// Numbers `sources` in order of first mention, and works out their origins together.
-    pub(crate) async fn new(desk: &Desk<'_>, sources: Vec<&'a Source>) -> Result<Self, PortError> {
+    /// Numbers `sources` in order of first mention, and works out their origins together. Each
+    /// comes with the places that are quoted from it.
+    pub(crate) async fn new(
+        desk: &Desk<'_>,
+        sources: Vec<(&'a Source, &[Range<usize>])>,
+    ) -> Result<Self, PortError> {
         let mut entries = BTreeMap::new();
-        for source in sources {
+        let mut quoted = BTreeMap::<_, Vec<_>>::new();
+        for (source, quotes) in sources {
+            quoted
+                .entry(key(source))
+                .or_default()
+                .extend(quotes.iter().map(|bytes| bytes.start));
             if !entries.contains_key(&key(source)) {
-                let text = desk.ports.blobs.text(source.snapshot).await?;
+                let text = desk.ports.text(source).await?;
                 let id = SourceId::new(entries.len() + 1);
                 entries.insert(
                     key(source),
@@ -53,10 +67,18 @@ impl<'a> Shelf<'a> {
                 );
             }
         }
-        let works: Vec<_> = entries
-            .values()
-            .map(|entry| Work::new(&entry.source, &entry.text))
-            .collect();
+        let compared = |(entry, quoted): (&Entry, &Vec<usize>)| {
+            let text = &entry.text;
+            let opening = 0..text.all().floor_char_boundary(OPENING_BYTES);
+            let later = quoted.iter().filter(|&&at| at >= opening.end);
+            let later =
+                later.map(|&at| text.snapshot.passages()[text.snapshot.passage_at(at)].clone());
+            text.joined([opening.clone()].into_iter().chain(later).collect())
+                .text
+        };
+        let texts = Vec::from_iter(entries.values().zip(quoted.values()).map(compared));
+        let works = entries.values().zip(&texts);
+        let works = Vec::from_iter(works.map(|(entry, text)| Work::new(&entry.source, text)));
         let origins = origins::assign(&desk.ports.registry, &works);
         for (entry, origin) in entries.values_mut().zip(origins) {
             entry.is_repeat = origin.reason().is_repeat();
@@ -89,15 +111,17 @@ impl<'a> Shelf<'a> {
                 .filter(|finding| finding.stance == Some(stance))
                 .filter_map(|finding| {
                     let entry = self.entry(&finding.source)?;
-                    let cut = |bytes: &std::ops::Range<usize>| {
+                    let cut = |bytes: &Range<usize>| {
                         let mut quote = Quote::cut(
                             entry.id,
-                            &entry.text,
+                            entry.text.all(),
                             bytes.clone(),
                             stance,
                             finding.confidence,
                         )?;
                         quote.page = entry.source.page_of(bytes.start);
+                        let scanned = &entry.text.snapshot.structure().ocr_pages;
+                        quote.ocr = quote.page.is_some_and(|page| scanned.contains(&page));
                         Some(quote)
                     };
                     let quotes: Vec<_> = finding.quotes.iter().filter_map(cut).collect();

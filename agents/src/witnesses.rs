@@ -1,15 +1,18 @@
 //! Chooses which sources the judge reads for a claim.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use admiralty_core::{PortError, Source, Tier};
+use admiralty_core::{PortError, Source, Stance, Tier};
 use admiralty_evidence::origins::{self, Work};
 use admiralty_evidence::text::{differ_in_fact, sentences};
-use admiralty_evidence::{Passage, TextIndex, closeness};
+use admiralty_evidence::{Passage, TextIndex, Verdict, closeness};
 use serde::{Deserialize, Serialize};
 
-use crate::page::own_words;
+use crate::drafter::{cell_saying, without_lead_in};
+use crate::gathered::matches_in;
 use crate::searcher::key;
+use crate::source_text::{Excerpt, SourceText};
 use crate::terms::{Terms, scripts_differ};
 use crate::{Desk, Found, Gathered};
 
@@ -17,6 +20,8 @@ use crate::{Desk, Found, Gathered};
 pub(crate) const SOURCES_PER_ORIGIN: usize = 3;
 /// More pages are kept than can be judged, since many may turn out to be copies of one.
 const NEAR_PAGES_PER_ORIGIN: usize = 6;
+/// So many passages of a long source are read for one claim.
+const PASSAGES_PER_SOURCE: usize = 6;
 /// A source that shares less of the claim's wording is about something else.
 const LEAST_CLOSENESS: f32 = 0.3;
 /// Words cannot be compared across scripts, so a source that the claim's own search found in
@@ -72,11 +77,16 @@ pub(crate) async fn nearest(
         if source.tier == Tier::Four {
             continue;
         }
-        let index = TextIndex::new(own_words(&desk.ports.blobs.text(source.snapshot).await?));
+        let text = desk.ports.text(source).await?;
+        let index = |claim| TextIndex::new(&text.excerpt(claim, &[], PASSAGES_PER_SOURCE).text);
+        let whole = (!text.snapshot.is_long()).then(|| index(""));
         for (claim, list) in claims.iter().zip(&mut lists) {
-            list.extend(
-                Some((index.closeness(claim), source)).filter(|near| near.0 >= LEAST_CLOSENESS),
-            );
+            let claim = without_lead_in(claim);
+            let closeness = match &whole {
+                Some(whole) => whole.closeness(claim),
+                None => index(claim).closeness(claim),
+            };
+            list.extend((closeness >= LEAST_CLOSENESS).then_some((closeness, source)));
         }
     }
     let most = desk
@@ -103,33 +113,56 @@ pub(crate) async fn nearest(
 
 pub(crate) struct Witness<'a> {
     pub source: &'a Source,
-    /// The snapshot up to its back matter, so that places in it are places in the snapshot.
-    text: String,
+    pub text: Arc<SourceText>,
+    /// The part of it that the judge reads.
+    excerpt: Excerpt,
     closeness: f32,
 }
 
 impl Witness<'_> {
     pub(crate) fn passage(&self) -> Passage<'_> {
-        let mut passage = Passage::new(&self.text);
+        let mut passage = Passage::new(&self.excerpt.text);
         passage.title = self.source.title.as_deref();
         passage.published = self.source.published;
         passage
     }
 
+    /// A verdict on the excerpt, with its quotes placed in the whole text.
+    pub(crate) fn in_snapshot(&self, verdict: Verdict) -> Verdict {
+        let Some(stance) = verdict.stance() else {
+            return verdict;
+        };
+        let quotes = verdict
+            .quotes()
+            .iter()
+            .filter_map(|bytes| self.excerpt.place(bytes));
+        Verdict::new(stance, verdict.confidence(), self.text.all(), quotes)
+    }
+
+    /// Support, if `claim` is what code makes of one of its table cells.
+    pub(crate) fn cell_saying(&self, claim: &str) -> Option<Verdict> {
+        let mut stretches = self.excerpt.stretches.iter();
+        let quote =
+            stretches.find_map(|bytes| cell_saying(&self.text.snapshot, bytes.clone(), claim))?;
+        Some(Verdict::new(
+            Stance::Supports,
+            1.0,
+            self.text.all(),
+            [quote],
+        ))
+    }
+
     /// Whether its nearest sentence has another figure, date, name or negation than the claim.
     fn seems_to_dissent(&self, claim: &str) -> bool {
-        let wanted = Terms::of(claim);
+        let (wanted, text) = (Terms::of(claim), &self.excerpt.text);
         let shared = |range: std::ops::Range<usize>| {
-            (
-                wanted.share_in(&Terms::of(&self.text[range.clone()])),
-                range,
-            )
+            (wanted.share_in(&Terms::of(&text[range.clone()])), range)
         };
-        let nearest = sentences(&self.text)
+        let nearest = sentences(text)
             .into_iter()
             .map(shared)
             .max_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.is_some_and(|(_, range)| differ_in_fact(claim, &self.text[range]))
+        nearest.is_some_and(|(_, range)| differ_in_fact(claim, &text[range]))
     }
 }
 
@@ -138,10 +171,11 @@ impl Witness<'_> {
 pub(crate) async fn choose<'a>(
     desk: &Desk<'_>,
     claim: &str,
-    own: Option<&'a Source>,
+    own: Option<(&'a Source, Option<usize>)>,
     searches: &'a [Found],
     near: &'a [Near],
 ) -> Result<Vec<Witness<'a>>, PortError> {
+    let (own, own_place) = (own.map(|(source, _)| source), own.and_then(|(_, at)| at));
     let searched = searches.iter().flat_map(|found| &found.sources);
     let candidates = own
         .map(|source| (source, Some(f32::INFINITY)))
@@ -151,22 +185,28 @@ pub(crate) async fn choose<'a>(
     let mut seen = BTreeSet::new();
     let mut witnesses = Vec::new();
     for (source, known) in candidates.collect::<Vec<_>>() {
-        let is_heard = source.tier != Tier::Four
-            && desk.may_speak_on(source, claim, own.map(key) == Some(key(source)));
+        let is_own = own.map(key) == Some(key(source));
+        let is_heard = source.tier != Tier::Four && desk.may_speak_on(source, claim, is_own);
         if !is_heard || !seen.insert(key(source)) {
             continue;
         }
-        let mut text = desk.ports.blobs.text(source.snapshot).await?;
-        text.truncate(own_words(&text).len());
+        let text = desk.ports.text(source).await?;
+        let matches = matches_in(searches, [source]);
+        let matches = [own_place.filter(|_| is_own).as_slice(), matches.of(source)].concat();
+        let excerpt = text.excerpt(claim, &matches, PASSAGES_PER_SOURCE);
         let closeness = match known {
+            _ if own.is_some_and(|own| is_of_another_issuer(own, source, &excerpt.text)) => {
+                continue;
+            }
             Some(closeness) => closeness,
-            None if scripts_differ(claim, &text) => CLOSENESS_ACROSS_SCRIPTS,
-            None => closeness(claim, &text),
+            None if scripts_differ(claim, &excerpt.text) => CLOSENESS_ACROSS_SCRIPTS,
+            None => closeness(claim, &excerpt.text),
         };
         if closeness >= LEAST_CLOSENESS {
             witnesses.push(Witness {
                 source,
                 text,
+                excerpt,
                 closeness,
             });
         }
@@ -186,6 +226,16 @@ pub(crate) async fn choose<'a>(
     Ok(spread_over_origins(desk, claim, witnesses, most_origins))
 }
 
+/// One company's report says nothing of another's figures, unless it names that company.
+fn is_of_another_issuer(own: &Source, other: &Source, text: &str) -> bool {
+    let (Some(ours), Some(theirs)) = (&own.issuer, &other.issuer) else {
+        return false;
+    };
+    // The first word of a name tells companies apart, where the last is "Inc." or "plc".
+    let first = admiralty_evidence::text::terms(ours).into_iter().next();
+    first.is_some_and(|word| !Terms::of(theirs).has(&word) && !Terms::of(text).has(&word))
+}
+
 fn spread_over_origins<'a>(
     desk: &Desk<'_>,
     claim: &str,
@@ -194,7 +244,7 @@ fn spread_over_origins<'a>(
 ) -> Vec<Witness<'a>> {
     let works: Vec<_> = witnesses
         .iter()
-        .map(|witness| Work::new(witness.source, &witness.text))
+        .map(|witness| Work::new(witness.source, &witness.excerpt.text))
         .collect();
     let origins = origins::assign(&desk.ports.registry, &works);
     // Critical rigor hunts for dissent: further from the claim's wording, and beyond the usual number of origins.

@@ -9,8 +9,9 @@ use admiralty_core::{
 };
 
 use crate::checker::Finding;
+use crate::drafter::without_lead_in;
 use crate::searcher::key;
-use crate::selector::{adds_facts, answering, signals};
+use crate::selector::{adds_an_amount, adds_facts, answering, signals};
 use crate::tally::Shelf;
 use crate::terms::Terms;
 use crate::{Checked, Desk, Draft, Gathered};
@@ -38,8 +39,8 @@ pub async fn assemble(desk: &Desk<'_>, gathered: &Gathered) -> Result<Report, Po
         .iter()
         .flat_map(|claim| claim.findings.iter().copied());
     let mentioned: Vec<_> = sided
-        .map(|finding| &finding.source)
-        .chain(signals.iter().map(|draft| &draft.source))
+        .map(|finding| (&finding.source, &finding.quotes[..]))
+        .chain(signals.iter().map(|draft| (&draft.source, &[][..])))
         .collect();
     let shelf = Shelf::new(desk, mentioned).await?;
 
@@ -175,9 +176,10 @@ impl Candidate<'_> {
             .findings
             .iter()
             .any(|finding| finding.stance == Some(Stance::Contradicts));
-        let is_close = Terms::of(&self.checked.claim).share_in(&Terms::of(&other.checked.claim))
-            >= PARAPHRASED_WORDS;
-        let adds_no_fact = !adds_facts(&self.checked.claim, &other.checked.claim);
+        let [ours, theirs] = [self, other].map(|it| without_lead_in(&it.checked.claim));
+        let is_close = Terms::of(ours).share_in(&Terms::of(theirs)) >= PARAPHRASED_WORDS
+            && !adds_an_amount(ours, theirs);
+        let adds_no_fact = !adds_facts(ours, theirs);
         let is_paraphrase = is_close && self.source_supports(other) && other.source_supports(self);
         let is_implied =
             other.is_evidence_for(self) && self.findings.len() <= other.findings.len() + 1;

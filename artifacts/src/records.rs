@@ -76,7 +76,7 @@ impl SourceRecord {
             url_canonical: Some(source.url_canonical),
             url_punycode: Some(source.url_punycode),
             title: source.title,
-            publisher: source.publisher,
+            publisher: source.publisher.or(source.issuer),
             author: source.author,
             published_date: source.published,
             accessed_date: source.accessed.into(),
@@ -195,9 +195,12 @@ pub(crate) struct QuoteRecord {
     /// `[start, end)` in Unicode scalar values of the snapshot.
     pub(crate) char_range: [usize; 2],
     confidence: Option<f64>,
-    /// In a PDF.
+    /// The page or slide on which it starts, from 1, if its source has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<usize>,
+    /// Whether it was recognised from a picture of the page, and so may hold misread characters.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ocr: bool,
 }
 
 impl QuoteRecord {
@@ -209,6 +212,7 @@ impl QuoteRecord {
             char_range: [quote.chars.start, quote.chars.end],
             confidence: Some((f64::from(quote.confidence) * 1e3).round() / 1e3),
             page: quote.page,
+            ocr: quote.ocr,
         }
     }
 }

@@ -103,14 +103,16 @@ impl Console {
         let console = self.clone();
         Progress::new(move |event| match event {
             Event::Step { phase, round, .. } => console.stage(&phase.describe(round), ""),
-            Event::Download { model, done, total } => {
-                let bar = "#".repeat((done * BAR_WIDTH / total.max(1)) as usize);
-                let detail = format!(" [{bar:<0$}] {1}", BAR_WIDTH as usize, HumanBytes(done));
-                console.stage(
-                    &format!("Downloading {model} ({})", HumanBytes(total)),
-                    &detail,
-                );
-            }
+            Event::Download { model, done, total } => console.stage(
+                &format!("Downloading {model} ({})", HumanBytes(total)),
+                &bar(done, total),
+            ),
+            Event::Index {
+                file, done, total, ..
+            } => console.stage(
+                &format!("Indexing ({})", HumanBytes(total)),
+                &format!("{} {}", bar(done, total), plain(&file)),
+            ),
             Event::Warning { caveat } => console.warn([caveat]),
             _ => {}
         })
@@ -135,6 +137,11 @@ impl Console {
     pub(crate) fn clear(&self) {
         self.spinner.finish_and_clear();
     }
+}
+
+fn bar(done: u64, total: u64) -> String {
+    let bar = "#".repeat((done * BAR_WIDTH / total.max(1)) as usize);
+    format!(" [{bar:<0$}] {1}", BAR_WIDTH as usize, HumanBytes(done))
 }
 
 /// A source's text must not break a line, or move the cursor.

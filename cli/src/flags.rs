@@ -122,7 +122,7 @@ pub(crate) enum Command {
     Search(SearchFlags),
     /// Show the main text and metadata of a file or a page
     Read {
-        /// HTML, PDF, DOCX, Markdown, text, CSV or JSON Lines
+        /// A web address, or a PDF, web page, Office file, mail, book or text file
         #[arg(value_name = "FILE|URL")]
         target: PathBuf,
         /// Where a saved page came from

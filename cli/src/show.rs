@@ -226,11 +226,23 @@ pub(crate) fn results(item: &Item<SearchResults>) -> Vec<String> {
         }
     )];
     for (rank, result) in (1..).zip(&found.results) {
-        let title = result.title.as_deref().unwrap_or(&result.excerpt);
+        let title = result.title.as_deref().unwrap_or(&result.url);
+        let page = result.page.map(|page| format!(", page {page}"));
+        let headings = result.context.iter().map(String::as_str);
+        let headings = Vec::from_iter(headings.filter(|&heading| heading != title));
         lines.extend([
             format!("{rank:>3}. {title}"),
-            format!("     Tier {}, {}", result.domain_tier.number(), result.url),
+            format!(
+                "     Tier {}, {}{}",
+                result.domain_tier.number(),
+                result.url,
+                page.unwrap_or_default()
+            ),
         ]);
+        lines.extend(
+            (!headings.is_empty()).then(|| format!("     Under: {}", headings.join(" > "))),
+        );
+        lines.push(format!("     {}", result.excerpt));
     }
     lines
 }

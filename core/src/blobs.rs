@@ -17,6 +17,13 @@ pub trait BlobStore: Send + Sync {
 
     /// The bytes with this hash, if they are kept.
     async fn get(&self, hash: ContentHash) -> Result<Option<Vec<u8>>, PortError>;
+
+    /// Does what putting these bytes again would, if they are kept, and says whether they are.
+    /// A store that cannot tell cheaply says no.
+    #[doc(hidden)]
+    async fn renew(&self, _hash: ContentHash) -> Result<bool, PortError> {
+        Ok(false)
+    }
 }
 
 impl dyn BlobStore + '_ {
@@ -51,6 +58,17 @@ pub struct Stored<T> {
 }
 
 impl<T> Stored<T> {
+    /// What saving `value` would give.
+    pub(crate) fn of(value: &T) -> Option<Self>
+    where
+        T: Serialize,
+    {
+        Some(Self {
+            hash: ContentHash::of(serde_json::to_vec(value).ok()?),
+            value: PhantomData,
+        })
+    }
+
     /// The hash of its bytes.
     pub fn hash(self) -> ContentHash {
         self.hash
@@ -102,6 +120,11 @@ impl BlobStore for MemoryBlobs {
             .unwrap_or_else(PoisonError::into_inner)
             .get(&hash)
             .cloned())
+    }
+
+    async fn renew(&self, hash: ContentHash) -> Result<bool, PortError> {
+        let blobs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(blobs.contains_key(&hash))
     }
 }
 

@@ -69,6 +69,9 @@ pub struct Quote {
     pub confidence: f32,
     /// The page on which they start, from 1, if the source has pages.
     pub page: Option<usize>,
+    /// Whether they were recognised from a picture of the page, and so may hold misread characters.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ocr: bool,
 }
 
 impl Quote {
@@ -90,6 +93,7 @@ impl Quote {
             chars,
             confidence,
             page: None,
+            ocr: false,
         })
     }
 }

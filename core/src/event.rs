@@ -76,6 +76,16 @@ pub enum Event {
         /// Bytes in all.
         total: u64,
     },
+    /// A corpus is being indexed.
+    #[non_exhaustive]
+    Index {
+        /// The file that is being read.
+        file: String,
+        /// Bytes of files so far.
+        done: u64,
+        /// Bytes of all the files that are new or changed.
+        total: u64,
+    },
     /// Something was lost or set aside.
     Warning {
         /// What.
@@ -84,6 +94,13 @@ pub enum Event {
 }
 
 impl Event {
+    /// A corpus is being indexed.
+    #[doc(hidden)]
+    pub fn index(file: &str, done: u64, total: u64) -> Self {
+        let file = file.to_owned();
+        Self::Index { file, done, total }
+    }
+
     /// A step began.
     pub fn step(phase: Phase, round: usize, sub_question: Option<SubQuestionId>) -> Self {
         Self::Step {

@@ -41,10 +41,14 @@ mod report;
 mod review;
 mod runs;
 mod secret;
+#[doc(hidden)]
+pub mod snapshot;
 mod source;
 mod spelling;
 mod spending;
 pub mod structure;
+#[doc(hidden)]
+pub mod text;
 mod text_file;
 mod tokens;
 

@@ -1,7 +1,9 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, Document, Flag, PartialDate, Reliability, SubQuestionId, Tier};
+use crate::snapshot::Hashes;
+use crate::structure::Structure;
+use crate::{ContentHash, Document, Flag, PartialDate, Reliability, Stored, SubQuestionId, Tier};
 
 /// A graded document. Its text is in the blob store, under `snapshot`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -61,6 +63,15 @@ pub struct Source {
     /// What a reader should know before leaning on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    /// Where its headings, lists and tables stand in its text, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub structure: Option<Stored<Structure>>,
+    /// The company or body that issued it, by its own account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<String>,
+    /// The time that it reports on, in its own words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
 }
 
 impl Source {
@@ -92,6 +103,18 @@ impl Source {
             file: document.file.clone(),
             venue: document.venue.clone(),
             flags: document.flags.clone(),
+            structure: None,
+            issuer: document.issuer.clone(),
+            period: document.period.clone(),
+        }
+    }
+
+    /// What its text and its structure are stored under.
+    #[doc(hidden)]
+    pub fn hashes(&self) -> Hashes {
+        Hashes {
+            text: self.snapshot,
+            structure: self.structure,
         }
     }
 

@@ -26,6 +26,24 @@ impl Structure {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Whether all its places are in `text`, and in order.
+    pub(crate) fn fits(&self, text: &str) -> bool {
+        let rows = || self.tables.iter().flat_map(|table| &table.rows);
+        let cells = rows().flat_map(|row| &row.cells);
+        self.tables.iter().all(|table| !table.rows.is_empty())
+            && are_in_order(text, self.headings.iter().map(|heading| &heading.bytes))
+            && are_in_order(text, &self.list_items)
+            && are_in_order(text, rows().map(|row| &row.bytes))
+            && are_in_order(text, cells.map(|cell| &cell.bytes))
+    }
+}
+
+fn are_in_order<'a>(text: &str, places: impl IntoIterator<Item = &'a Range<usize>>) -> bool {
+    let mut end = 0;
+    places.into_iter().all(|bytes| {
+        std::mem::replace(&mut end, bytes.end) <= bytes.start && text.get(bytes.clone()).is_some()
+    })
 }
 
 /// A heading. Its section lasts until the next one of the same or a lower level.
@@ -57,6 +75,14 @@ pub struct Table {
     pub headers: Vec<String>,
     /// The rows under the headers.
     pub rows: Vec<Row>,
+}
+
+impl Table {
+    /// Where it stands, from its first row to its last.
+    pub fn bytes(&self) -> Range<usize> {
+        let ends = self.rows.first().zip(self.rows.last());
+        ends.map_or(0..0, |(first, last)| first.bytes.start..last.bytes.end)
+    }
 }
 
 /// One row of a [`Table`].

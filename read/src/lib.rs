@@ -3,6 +3,7 @@
 //!
 //! Start with [`Reader`].
 
+mod caption;
 mod cited;
 mod cover;
 mod delimited;
@@ -45,6 +46,7 @@ pub use reader::Reader;
 pub use {
     extract::extracted,
     format::Format,
+    pdf::reads_scans,
     reader::{Local, Reading, Record},
 };
 

@@ -67,6 +67,7 @@ use file::File;
 use omissions::{Cause, Omissions};
 use page::Page;
 use tesseract::Tesseract;
+pub use tesseract::reads_scans;
 
 /// The share of a file's time in which scans are read. The rest is for laying out what was found.
 const SCANNING_SHARE: f64 = 0.85;

@@ -55,6 +55,7 @@ impl Prose {
                 _ => {}
             }
         }
+        crate::caption::describe_tables(text, structure);
         document
     }
 }

@@ -25,19 +25,21 @@ use admiralty_core::{
 };
 use async_trait::async_trait;
 
-use crate::{Hit, Query, Retriever};
+use crate::{Hit, PassageHit, Query, Retriever};
 use cross_language::CrossLanguage;
 pub use error::CorpusError;
 use files::Listing;
 use index::Index;
 use intake::Rules;
+pub use refresh::Indexing;
 use refresh::{RefreshError, refresh};
+use top::Ranked;
 
 /// Raise it with any change to the readers, the terms, the schema or the files beside the index.
 /// It is part of the index's folder name, so releases never read each other's.
 const INDEX_VERSION: u32 = 3;
 
-/// Files in any format that [`Reader`](crate::Reader) reads, searched by BM25 through an index that is kept on disk.
+/// Files in any format that [`Reader`](crate::Reader) reads, searched passage by passage, by BM25, through an index that is kept on disk.
 ///
 /// ```
 /// use admiralty_core::{Corpora, Limits};
@@ -77,6 +79,17 @@ impl Corpus {
         index_root: impl AsRef<Path>,
         limits: &Limits,
     ) -> Result<Self, CorpusError> {
+        Self::open_with(corpora, index_root, limits, &Indexing::default())
+    }
+
+    /// As [`open`](Self::open), with progress and a limit on time.
+    #[doc(hidden)]
+    pub fn open_with(
+        corpora: &Corpora,
+        index_root: impl AsRef<Path>,
+        limits: &Limits,
+        indexing: &Indexing,
+    ) -> Result<Self, CorpusError> {
         let Listing {
             identity,
             files,
@@ -106,9 +119,10 @@ impl Corpus {
             file_bytes: limits.file_bytes,
             parse_seconds: limits.parse_seconds,
             tier_given: corpora.tier.is_some(),
+            reads_scans: admiralty_read::reads_scans(),
         };
         let (searcher, manifest) =
-            refresh(&folder, &files, rules, limits.corpus_documents).map_err(failed)?;
+            refresh(&folder, &files, rules, limits.corpus_documents, indexing).map_err(failed)?;
         let index = Index::new(searcher, &manifest).map_err(|error| failed(error.into()))?;
         let mut counts = FileCounts::default();
         counts.indexed = manifest
@@ -173,6 +187,40 @@ impl Corpus {
     pub fn needs_embedder(&self, text: &str) -> bool {
         self.index.script_to_cross_from(text).is_some()
     }
+
+    /// Ranks the documents for `query`, and makes a result of each with `load`.
+    async fn find<T: Send + 'static>(
+        &self,
+        query: &Query,
+        load: impl Fn(&Index, Ranked) -> tantivy::Result<T> + Send + 'static,
+    ) -> Result<Vec<T>, PortError> {
+        let by_meaning = match &self.cross_language {
+            Some(cross_language) => {
+                cross_language
+                    .search(&self.index, query, self.passage_limit)
+                    .await
+            }
+            None => Vec::new(),
+        };
+        let (index, query, folder) = (Arc::clone(&self.index), query.clone(), self.folder.clone());
+        blocking(move || {
+            let damaged = |error| {
+                PortError::Permanent(format!(
+                    "cannot read the index {}; delete it: {error}",
+                    folder.display()
+                ))
+            };
+            let rankings = [index.search(&query).map_err(damaged)?, by_meaning];
+            // So that a tie goes to the match by words, wherever the index keeps it.
+            let met = rankings.concat().into_iter().enumerate().rev();
+            let first_met: HashMap<_, _> = met.map(|(at, found)| (found.place, at)).collect();
+            let ranking = fuse(rankings, USUAL_DAMPING, |found| first_met.get(&found.place));
+            let best = ranking.into_iter().take(query.limit);
+            best.map(|found| load(&index, found).map_err(damaged))
+                .collect()
+        })
+        .await
+    }
 }
 
 #[async_trait]
@@ -198,41 +246,30 @@ impl Retriever for Corpus {
     }
 
     async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError> {
-        let by_meaning = match &self.cross_language {
-            Some(cross_language) => {
-                cross_language
-                    .search(&self.index, query, self.passage_limit)
-                    .await
-            }
-            None => Vec::new(),
-        };
-        let (index, query, tier, folder) = (
-            Arc::clone(&self.index),
-            query.clone(),
-            self.tier,
-            self.folder.clone(),
-        );
-        blocking(move || {
-            let damaged = |error| {
-                PortError::Permanent(format!(
-                    "cannot read the index {}; delete it: {error}",
-                    folder.display()
-                ))
-            };
-            let rankings = [index.search(&query).map_err(damaged)?, by_meaning];
-            // So that a tie goes to the match by words, wherever the index keeps it.
-            let met = rankings.concat().into_iter().enumerate().rev();
-            let first_met: HashMap<_, _> = met.map(|(place, address)| (address, place)).collect();
-            let ranking = fuse(rankings, USUAL_DAMPING, |address| first_met.get(address));
-            let hits = ranking.into_iter().take(query.limit).map(|address| {
-                let mut document = index.document(address).map_err(damaged)?;
-                document.tier = tier.or(document.tier);
-                Ok(Hit::from(document))
-            });
-            hits.collect()
-        })
-        .await
+        let tier = self.tier;
+        let load =
+            move |index: &Index, found: Ranked| Ok(hit(index.document(found.address)?, tier));
+        self.find(query, load).await
     }
+
+    async fn search_passages(&self, query: &Query) -> Result<Vec<PassageHit>, PortError> {
+        let tier = self.tier;
+        let load = move |index: &Index, found: Ranked| {
+            let (document, snapshot) = index.snapshot(&found)?;
+            Ok(PassageHit {
+                hit: hit(document, tier),
+                snapshot,
+                matches: found.matches,
+            })
+        };
+        self.find(query, load).await
+    }
+}
+
+/// The tier that the user gave the corpus overrules a document's own.
+fn hit(mut document: Document, tier: Option<Tier>) -> Hit {
+    document.tier = tier.or(document.tier);
+    document.into()
 }
 
 impl fmt::Debug for Corpus {

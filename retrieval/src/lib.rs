@@ -21,8 +21,8 @@
 //! }
 //! ```
 //!
-//! The `readers` feature adds `Reader`, which reads HTML, PDF, DOCX, Markdown, text, CSV and JSON
-//! Lines, and `corpus` adds `Corpus`, which indexes such files.
+//! The `readers` feature adds `Reader`, from `admiralty-read`, and `corpus` adds `Corpus`, which
+//! indexes the files that it reads.
 //! [`json_lines`] streams the records of any JSON Lines file.
 
 mod catalogue;
@@ -44,6 +44,9 @@ pub use admiralty_core::{Line, LineError, json_lines};
 pub use admiralty_read::{ReadError, Reader};
 pub use catalogue::{Catalogue, Listing, ToolPackage, Upkeep};
 #[cfg(feature = "corpus")]
+#[doc(hidden)]
+pub use corpus::Indexing;
+#[cfg(feature = "corpus")]
 pub use corpus::{Corpus, CorpusError};
 pub use directory::Directory;
 #[cfg(feature = "web")]
@@ -52,6 +55,8 @@ pub use fetcher::{FetchError, Fetcher};
 #[cfg(feature = "corpus")]
 pub use newsletters::{Newsletters, NewslettersError};
 pub use retractions::Retractions;
+#[doc(hidden)]
+pub use retriever::PassageHit;
 pub use retriever::{Hit, Method, Query, Retriever, Standing, Topic};
 #[cfg(feature = "web")]
 pub use services::{

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use admiralty_core::snapshot::Snapshot;
 use admiralty_core::{
     Caveat, Cost, Document, FileCounts, Kind, Language, PartialDate, PortError, Profile, Ranking,
     Research, Tier,
@@ -58,6 +61,29 @@ pub trait Retriever: Send + Sync {
     /// At most `query.limit` hits, best first, and any [references](Standing::Reference) after them.
     /// Finding nothing is not an error.
     async fn search(&self, query: &Query) -> Result<Vec<Hit>, PortError>;
+
+    /// As [`search`](Self::search), for a caller that reads passages. An index can then share a long
+    /// text without copying it, and say which of its passages matched.
+    #[doc(hidden)]
+    async fn search_passages(&self, query: &Query) -> Result<Vec<PassageHit>, PortError> {
+        let hits = self.search(query).await?.into_iter();
+        let split = |mut hit: Hit| PassageHit {
+            snapshot: Arc::new(Snapshot::take_from(&mut hit.document)),
+            hit,
+            matches: Vec::new(),
+        };
+        Ok(hits.map(split).collect())
+    }
+}
+
+/// A hit whose document's text and structure stand apart from it.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct PassageHit {
+    pub hit: Hit,
+    pub snapshot: Arc<Snapshot>,
+    /// The first bytes of the passages that matched, the best first. Empty if that is not known.
+    pub matches: Vec<usize>,
 }
 
 /// A sub-question, as a retriever sees it before it is asked.

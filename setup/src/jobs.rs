@@ -30,7 +30,7 @@ impl Setup {
     ) -> Result<Auditor, SetupError> {
         let registry = self.registry()?;
         let mut auditor = Auditor::new(self.judge(), registry.clone());
-        if let Some(corpus) = self.corpus(&self.store()?, corpora)? {
+        if let Some(corpus) = self.corpus(&self.store()?, corpora, options)? {
             let address = |url: &str| {
                 registry.grade(url).map_or_else(
                     |_| url.to_owned(),

@@ -1,9 +1,10 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use admiralty_core::{BlobStore, Corpora, Event, Options, Plan, Progress, RunStore};
 use admiralty_evidence::{Hub, Judge, LocalModels, text};
 use admiralty_pipeline::{Engine, Ports, RunError};
-use admiralty_retrieval::{Corpus, Fetcher, Reader};
+use admiralty_retrieval::{Corpus, Fetcher, Indexing, Reader};
 use admiralty_store::Store;
 use admiralty_tier_registry::Registry;
 
@@ -89,7 +90,12 @@ impl Setup {
         options: &Options,
         corpora: &Corpora,
     ) -> Result<Ports, SetupError> {
-        self.ports_on(store, options, corpora, self.corpus(store, corpora)?)
+        self.ports_on(
+            store,
+            options,
+            corpora,
+            self.corpus(store, corpora, options)?,
+        )
     }
 
     /// Drafts a plan that names its corpora, its services, and the models that it will fetch and use.
@@ -119,7 +125,7 @@ impl Setup {
             .options;
         (options.profile, options.language) = (inferred.profile, inferred.language);
         self.config.choose_services(&mut options, &corpora);
-        let corpus = self.corpus(store, &corpora)?;
+        let corpus = self.corpus(store, &corpora, &options)?;
         let models = if corpus
             .as_ref()
             .is_some_and(|corpus| corpus.needs_embedder(question))
@@ -165,11 +171,23 @@ impl Setup {
         &self,
         store: &Store,
         corpora: &Corpora,
+        options: &Options,
     ) -> Result<Option<Corpus>, SetupError> {
         if corpora.paths.is_empty() {
             return Ok(None);
         }
-        let corpus = Corpus::open(corpora, store.index_folder(), &self.config.limits)?;
+        let indexing = Indexing {
+            progress: self.progress.clone(),
+            time: options
+                .max_time
+                .map(|seconds| Duration::from_secs(seconds) / 4),
+        };
+        let corpus = Corpus::open_with(
+            corpora,
+            store.index_folder(),
+            &self.config.limits,
+            &indexing,
+        )?;
         Ok(Some(corpus.with_embedder(self.models.embedder())))
     }
 

@@ -35,4 +35,17 @@ impl BlobStore for Store {
             found => Ok(found.map(|(_, bytes)| bytes)),
         }
     }
+
+    async fn renew(&self, hash: ContentHash) -> Result<bool, PortError> {
+        let writer = self.writer;
+        self.write(move |database| {
+            let mut select = database.prepare_cached("SELECT 1 FROM blobs WHERE hash = ?1")?;
+            let is_kept = select.exists([hash.to_string()])?;
+            if is_kept {
+                writer.hold(database, hash)?;
+            }
+            Ok(is_kept)
+        })
+        .await
+    }
 }

@@ -1,3 +1,4 @@
+use admiralty_agents::FoundPassage;
 use admiralty_core::internal::fuse;
 use admiralty_core::{Caveat, PartialDate, Reliability, Source, Tier};
 use admiralty_evidence::text::{sentences, terms};
@@ -8,7 +9,9 @@ use crate::{Inquiry, TaskError};
 const RESULTS: usize = 10;
 /// How many of the retrievers' results the reranker sees.
 const CANDIDATES: usize = 20;
-/// How many of a document's sentences it sees.
+/// How many passages of a long document it sees.
+const PASSAGES: usize = 6;
+/// How many of a passage's sentences it sees.
 const EXCERPT_SENTENCES: usize = 3;
 const EXCERPT_BYTES: usize = 1_000;
 /// Keeps either ranking's first place from deciding alone.
@@ -42,35 +45,45 @@ pub struct SearchResult {
     pub admiralty_reliability: Reliability,
     /// The sentences that share most words with the query.
     pub excerpt: String,
+    /// The passage that matches best.
+    pub passage: String,
+    /// The headings above it, and its table's caption and unit.
+    pub context: Vec<String>,
+    /// The page on which it starts, from 1, if the document has pages.
+    pub page: Option<usize>,
 }
 
 impl Inquiry {
     /// Ranks documents by the retrievers' order and the reranker's together.
     pub async fn search(&self, query: &str) -> Result<SearchResults, TaskError> {
-        let (_, gathered) = self.gather(query, CANDIDATES).await?;
-        let mut results = Vec::new();
-        for source in gathered.all_sources().into_iter().take(CANDIDATES).cloned() {
-            let text = self.ports.blobs.text(source.snapshot).await?;
-            results.push(result(source, excerpt(query, &text)));
+        let (plan, gathered) = self.gather(query, CANDIDATES).await?;
+        let desk = self.desk(&plan)?;
+        let mut candidates = Vec::new();
+        for source in gathered.all_sources().into_iter().take(CANDIDATES) {
+            let passages = gathered.passages(&desk, source, query, PASSAGES).await?;
+            candidates.extend(
+                passages
+                    .into_iter()
+                    .map(|passage| result(source.clone(), query, passage)),
+            );
         }
-        let titled = |result: &SearchResult| {
-            format!(
-                "{} {}",
-                result.title.as_deref().unwrap_or_default(),
-                result.excerpt
-            )
+        let in_context = |result: &SearchResult| {
+            let headings = result
+                .context
+                .iter()
+                .filter(|&words| Some(words) != result.title.as_ref());
+            let parts = result.title.iter().chain(headings).chain([&result.excerpt]);
+            Vec::from_iter(parts.map(String::as_str)).join(" ")
         };
-        let passages: Vec<_> = results.iter().map(titled).collect();
-        let scores = self
-            .ports
-            .reranker
-            .rerank(
-                query,
-                &passages.iter().map(String::as_str).collect::<Vec<_>>(),
-            )
-            .await?;
+        let passages: Vec<_> = candidates.iter().map(in_context).collect();
+        let passages: Vec<_> = passages.iter().map(String::as_str).collect();
+        let scores = self.ports.reranker.rerank(query, &passages).await?;
+        let scored = Vec::from_iter(candidates.iter().zip(scores));
+        let documents = scored.chunk_by(|(a, _), (b, _)| (&a.url, &a.title) == (&b.url, &b.title));
+        let best = documents
+            .filter_map(|own| own.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1)));
 
-        let retrieved: Vec<_> = results.iter().zip(scores).enumerate().collect();
+        let retrieved: Vec<_> = best.enumerate().collect();
         let mut reranked = retrieved.clone();
         reranked.sort_by(|(_, (_, a)), (_, (_, b))| b.total_cmp(a));
         let ranked = fuse([retrieved, reranked], RANK_DAMPING, |&(place, _)| place);
@@ -86,14 +99,17 @@ impl Inquiry {
     }
 }
 
-fn result(source: Source, excerpt: String) -> SearchResult {
+fn result(source: Source, query: &str, passage: FoundPassage) -> SearchResult {
     SearchResult {
         url: source.url,
         title: source.title,
         published_date: source.published,
         domain_tier: source.tier,
         admiralty_reliability: source.reliability,
-        excerpt,
+        excerpt: excerpt(query, &passage.text),
+        passage: passage.text,
+        context: passage.context,
+        page: passage.page,
     }
 }
 

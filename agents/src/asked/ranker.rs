@@ -14,6 +14,7 @@ use crate::page::evidence_in;
 const PROMPT: &str = include_str!("../../prompts/ranker.md");
 const DOCUMENTS_IN: usize = 10;
 const DOCUMENTS_OUT: usize = 7;
+const PASSAGES_IN: usize = 4;
 const EXCERPT_TOKENS: usize = 150;
 
 /// The best of `sources` as the researcher's model ranks them, and then those that it may not see.
@@ -108,7 +109,13 @@ impl Task for Ranking<'_> {
         let (ports, question) = (self.desk.ports, self.question);
         let mut documents = Vec::new();
         for (id, source) in (1..).zip(self.sources) {
-            let text = evidence_in(&ports.blobs.text(source.snapshot).await?);
+            let text = evidence_in(
+                &ports
+                    .text(source)
+                    .await?
+                    .excerpt(question, &[], PASSAGES_IN)
+                    .text,
+            );
             let excerpts = compress(
                 ports.embedder.as_deref(),
                 question,

@@ -1,5 +1,7 @@
 //! The drafter, by model.
 
+use std::sync::Arc;
+
 use admiralty_core::{PortError, Role, Source, Stance, SubQuestion, Tier};
 use admiralty_evidence::{Excerpt, Passage, compress};
 use admiralty_llm::{Prompt, Task};
@@ -9,14 +11,17 @@ use serde::{Deserialize, Serialize};
 
 use super::faithful::{adds_a_name, adds_a_number, locate, plain};
 use super::room;
-use crate::page::evidence_in;
+use crate::page::{evidence_in, gives_orders};
 use crate::searcher::key;
 use crate::selector::{ANSWER_RELEVANCE, quota};
+use crate::source_text::{self, Matches, SourceText};
 use crate::terms::{Terms, scripts_differ};
 use crate::{Desk, Draft, Drafted};
 
 const PROMPT: &str = include_str!("../../prompts/researcher.md");
 const DOCUMENTS_IN: usize = 10;
+/// So many passages of a long document are compressed for the model.
+const PASSAGES_IN: usize = 16;
 /// More text than this costs more and is read less well, however large the model's context.
 const MOST_PASSAGE_TOKENS: usize = 4_000;
 /// What each place in the model's order is worth, and a reranker score of 1, in a draft's merit.
@@ -29,6 +34,7 @@ pub(crate) async fn draft(
     desk: &Desk<'_>,
     part: &SubQuestion,
     sources: &[Source],
+    matches: &Matches,
     known: &[Draft],
     by_rule: Vec<Draft>,
 ) -> Result<Drafted, PortError> {
@@ -36,6 +42,7 @@ pub(crate) async fn draft(
         source.tier != Tier::Four && desk.may_show(Role::Researcher, desk.is_secret(source))
     };
     let mut documents: Vec<(&Source, String)> = Vec::new();
+    let mut excerpts = Vec::new();
     let trusted_first = [true, false].map(|wanted| {
         sources
             .iter()
@@ -49,10 +56,10 @@ pub(crate) async fn draft(
     for source in candidates {
         let is_new = documents.iter().all(|(other, _)| key(other) != key(source));
         if documents.len() < DOCUMENTS_IN && is_new && is_shown(source) {
-            documents.push((
-                source,
-                evidence_in(&desk.ports.blobs.text(source.snapshot).await?),
-            ));
+            let text = desk.ports.text(source).await?;
+            let excerpt = text.excerpt(&part.text, matches.of(source), PASSAGES_IN);
+            documents.push((source, evidence_in(&excerpt.text)));
+            excerpts.push((text, excerpt));
         }
     }
     if documents.is_empty() {
@@ -70,6 +77,7 @@ pub(crate) async fn draft(
         part,
         known,
         documents,
+        excerpts,
     };
     let answer = desk.ports.language_models.ask(&task).await?;
     let (proposed, count) = answer.value.unwrap_or_default();
@@ -94,6 +102,20 @@ struct Drafting<'a> {
     part: &'a SubQuestion,
     known: Vec<&'a Draft>,
     documents: Vec<(&'a Source, String)>,
+    /// Where the text of each document was taken from.
+    excerpts: Vec<(Arc<SourceText>, source_text::Excerpt)>,
+}
+
+impl Drafting<'_> {
+    /// The headings, caption and unit that a passage stands under.
+    fn context(&self, passage: &Excerpt) -> Vec<&str> {
+        let (text, excerpt) = &self.excerpts[passage.text];
+        let bytes = excerpt.place(&passage.bytes);
+        let mut context = bytes.map_or_else(Vec::new, |bytes| text.snapshot.context(&bytes));
+        let title = self.documents[passage.text].0.title.as_deref();
+        context.retain(|&words| Some(words) != title && !gives_orders(words));
+        context
+    }
 }
 
 #[derive(Serialize)]
@@ -117,6 +139,8 @@ struct Shown<'a> {
 #[derive(Serialize)]
 struct Numbered<'a> {
     id: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    under: Vec<&'a str>,
     text: &'a str,
 }
 
@@ -170,7 +194,7 @@ impl Task for Drafting<'_> {
             .map(|(at, (source, _))| Shown {
                 id: label('D', at),
                 title: source.title.as_deref(),
-                publisher: source.publisher.as_deref(),
+                publisher: source.publisher.as_deref().or(source.issuer.as_deref()),
                 published: source.published.map(|date| date.to_string()),
                 passages: Vec::new(),
             });
@@ -196,6 +220,7 @@ impl Task for Drafting<'_> {
             let text = &texts[excerpt.text][excerpt.bytes.clone()];
             input.documents[excerpt.text].passages.push(Numbered {
                 id: label('P', at),
+                under: self.context(excerpt),
                 text,
             });
         }
@@ -213,20 +238,28 @@ impl Task for Drafting<'_> {
             let (_, excerpt) = excerpts.iter().enumerate().find(is_cited)?;
             let (source, whole) = &self.documents[excerpt.text];
             let passage = &whole[excerpt.bytes.clone()];
-            let (text, quote) = (
-                plain(&cited.claim)?,
-                &passage[locate(&cited.quote, passage)?],
-            );
+            let (text, quoted) = (plain(&cited.claim)?, locate(&cited.quote, passage)?);
+            let start = excerpt.bytes.start + quoted.start;
+            let (quote, place) = (&passage[quoted], start..start + 1);
             let about = [
                 source.title.clone(),
                 source.publisher.clone(),
                 source.published.map(|date| date.to_string()),
             ];
-            let about = about.into_iter().flatten().collect::<Vec<_>>().join(". ");
+            let about = about
+                .iter()
+                .chain([&source.issuer])
+                .flatten()
+                .map(String::as_str);
+            let about = Vec::from_iter(about.chain(self.context(excerpt))).join(". ");
             let is_faithful = !adds_a_number(&text, &format!("{about}. {passage}"))
                 && !adds_a_name(&text, &format!("{about} {whole}"));
             (is_faithful && self.desk.may_speak_on(source, &text, true)).then(|| {
                 let mut draft = Draft::new(text, self.part.id, source, quote);
+                draft.at = self.excerpts[excerpt.text]
+                    .1
+                    .place(&place)
+                    .map(|bytes| bytes.start);
                 draft.source.primary |=
                     source.tier.is_trusted() && reply.primary.contains(&label('D', excerpt.text));
                 (draft.is_secret, draft.is_by_model) = (self.is_confidential(), true);

@@ -5,6 +5,7 @@ use admiralty_retrieval::{Method, Retriever, Topic};
 
 use super::{Case, Need, Product, Task, Work};
 use crate::follow_up::inherit;
+use crate::gathered::matches_in;
 use crate::review::gates::{review, widen};
 use crate::searches::known_to;
 use crate::{Errand, Lead, Outage, aim, choose_leads, chosen_pages, waves};
@@ -191,6 +192,13 @@ impl Case<'_> {
                 .filter(|finding| !known.contains(finding))
                 .cloned()
                 .collect();
+            let searches = self.gathered.searches[self.dossier.round_start.0..].iter();
+            let searches = searches.filter(|found| {
+                found
+                    .sub_question
+                    .is_none_or(|other| other == id || part.depends_on.contains(&other))
+            });
+            let matches = matches_in(searches, &sources);
             tasks.push(Task::new(
                 service,
                 need,
@@ -199,6 +207,7 @@ impl Case<'_> {
                     sources,
                     known,
                     recalled,
+                    matches,
                 },
             ));
         }

@@ -17,6 +17,7 @@ use crate::review::completeness::{Point, Scoring, rubric, score};
 use crate::review::cross_check::{Compared, Comparison, compare};
 use crate::review::red::{Flaw, attack};
 use crate::review::{Exhibits, recovery};
+use crate::source_text::Matches;
 use crate::{Checked, Desk, Draft, Drafted, Found, Lead, Near, Pages, Ports, Search};
 
 /// A piece of work that needs nothing but the ports and the plan.
@@ -41,6 +42,8 @@ pub(super) enum Work {
         sources: Vec<Source>,
         known: Vec<Draft>,
         recalled: Vec<Draft>,
+        #[serde(default)]
+        matches: Matches,
     },
     Replan(Vec<SubQuestion>),
     Check {
@@ -242,7 +245,10 @@ impl Work {
                 sources,
                 known,
                 recalled,
-            } => Product::Drafted(crate::draft(desk, id, &sources, &known, &recalled).await?),
+                matches,
+            } => Product::Drafted(
+                crate::draft(desk, id, &sources, &matches, &known, &recalled).await?,
+            ),
             Self::Replan(failed) => {
                 let (nodes, spending) = recovery::replan(desk, failed).await?;
                 Product::Replanned(nodes, spending)
@@ -253,6 +259,11 @@ impl Work {
                 earlier,
             } => {
                 let (claim, own) = subject.claim();
+                let at = match &subject {
+                    Subject::Draft(draft) => draft.place(&*desk.ports.text(&draft.source).await?),
+                    _ => None,
+                };
+                let own = own.map(|source| (source, at.map(|bytes| bytes.start)));
                 let checked = crate::check(desk, claim, own, &near, earlier).await?;
                 Product::Checked(subject, checked)
             }

@@ -11,7 +11,8 @@ use admiralty_gates::{authority, currency};
 use super::question::Question;
 use super::shortlist::Lead;
 use crate::grammar::looks_ahead;
-use crate::terms::scripts_differ;
+use crate::phrasebook::Phrasebook;
+use crate::terms::{Terms, scripts_differ};
 
 const GIVES_WHAT_IS_ASKED: f32 = 4.0;
 const COVERS_THE_QUESTION: f32 = 4.0;
@@ -22,6 +23,11 @@ const SOURCE_LACKS_THE_SUBJECT: f32 = -3.0;
 const ONLY_LOOKS_AHEAD: f32 = -1.0;
 const IS_NEWEST: f32 = 6.0;
 const IS_AUTHORITATIVE: f32 = 2.0;
+/// From half of this against a cell whose row the question does not name, to half of it in favour.
+const NAMES_THE_ROW: f32 = 6.0;
+const NAMES_THE_COLUMN: f32 = 1.0;
+const IS_OF_AN_UNASKED_PART: f32 = -5.0;
+const IS_OF_THE_WHOLE: f32 = 1.0;
 /// Log-odds past this say little more, so they count for half.
 const CLEARLY_RELEVANT: f32 = 4.0;
 /// For each of up to two better statements that give the same answer.
@@ -78,8 +84,9 @@ fn fit(question: &Question<'_>, lead: &Lead<'_>) -> f32 {
         .unwrap_or_default();
     let title = source.title.as_deref().unwrap_or_default();
     let around = Facts::of(&format!(
-        "{title}\n{published}\n{}",
-        statement.surroundings(&lead.reading.text)
+        "{title}\n{published}\n{}\n{}",
+        lead.context.words(),
+        statement.surroundings(lead.reading.text.all())
     ));
     let lacks_subject =
         question.facts.adds_name_to(&around) && !scripts_differ(question.text, &statement.text);
@@ -107,7 +114,42 @@ fn fit(question: &Question<'_>, lead: &Lead<'_>) -> f32 {
         + currency(source.published, None, question.today)
             .score()
             .unwrap_or_default() as f32
+        + lead
+            .label_fit
+            .map_or(0.0, |fit| NAMES_THE_ROW * (fit - 0.5))
+        + statement.cell.as_ref().map_or(0.0, |cell| {
+            NAMES_THE_COLUMN * cell.header_fit(&question.terms).min(1.0)
+        })
+        + scope(question, lead)
         - statement.roughness
+}
+
+/// A question that names no part of a firm asks about all of it.
+fn scope(question: &Question<'_>, lead: &Lead<'_>) -> f32 {
+    let book = Phrasebook::for_text(question.text);
+    let Some(part) = lead.context.part(book) else {
+        return IS_OF_THE_WHOLE * f32::from(lead.context.is_of_the_whole(book));
+    };
+    let source = lead.reading.source;
+    let owner = [&source.issuer, &source.title].into_iter().flatten();
+    let owner = Terms::of(&Vec::from_iter(owner.map(String::as_str)).join(". "));
+    let said = Terms::of(&format!(
+        "{}. {}",
+        lead.context.part_words(part),
+        lead.statement.text
+    ));
+    let names = question
+        .facts
+        .names()
+        .iter()
+        .map(|name| Terms::of(&question.text[name.range()]));
+    let is_named = |name: Terms| name.iter().any(|term| said.has(term) && !owner.has(term));
+    let is_asked = book.parts.count_in(question.text) > 0
+        || Terms::of(part)
+            .iter()
+            .any(|term| question.terms.has(term) && !term.starts_with(char::is_numeric))
+        || names.into_iter().any(is_named);
+    IS_OF_AN_UNASKED_PART * f32::from(!is_asked)
 }
 
 /// The answer that the best statements of other sources give too is likelier to be the one meant.

@@ -1,19 +1,26 @@
 //! The drafter: reads a sub-question's sources, and quotes the statements that answer it.
 
 mod answers;
+mod cells;
 mod clauses;
+mod context;
 mod question;
 mod shortlist;
 mod statements;
+
+use std::ops::Range;
 
 use admiralty_core::{Kind, PortError, Role, Source, Spending, SubQuestion, SubQuestionId};
 use serde::{Deserialize, Serialize};
 
 use crate::searcher::key;
 use crate::searches::new_names;
+use crate::source_text::{Matches, SourceText};
 use crate::terms::Terms;
 use crate::{Desk, asked};
 use answers::{Answer, rank};
+pub(crate) use cells::cell_saying;
+pub(crate) use context::without_lead_in;
 use question::Question;
 use shortlist::{Lead, Reading, shortlist};
 
@@ -21,6 +28,8 @@ use shortlist::{Lead, Reading, shortlist};
 const FULL_SEARCH: (usize, usize) = (40, 40);
 /// The same for one that narrows another.
 const NARROW_SEARCH: (usize, usize) = (12, 12);
+/// The passages read in each long document.
+const PASSAGES_READ: usize = 48;
 /// A lead less fresh than this is no answer to what is new.
 const RECENT: f32 = 0.5;
 /// The documents from which a sub-question's drafts may come.
@@ -34,6 +43,9 @@ pub(crate) struct Draft {
     pub(crate) source: Source,
     /// The statement exactly as the source has it.
     pub(crate) quote: String,
+    /// The first byte of `quote` in the source, if that is known.
+    #[serde(default)]
+    pub(crate) at: Option<usize>,
     /// The reranker's score, from 0 to 1.
     pub(crate) relevance: f32,
     /// Whether it speaks to what is asked of the question's subject, and not only of the subject.
@@ -70,6 +82,7 @@ impl Draft {
             sub_question,
             source: source.clone(),
             quote: quote.to_owned(),
+            at: None,
             relevance: 1.0,
             is_to_the_point: true,
             merit: 0.0,
@@ -84,6 +97,17 @@ impl Draft {
         &self.text
     }
 
+    /// Where its quote stands in its source's text.
+    pub(crate) fn place(&self, text: &SourceText) -> Option<Range<usize>> {
+        let at = self.at.filter(|&at| {
+            text.all()
+                .get(at..)
+                .is_some_and(|rest| rest.starts_with(&self.quote))
+        });
+        let start = at.or_else(|| text.all().find(&self.quote))?;
+        Some(start..start + self.quote.len())
+    }
+
     /// Where it was found.
     pub(crate) fn source(&self) -> &Source {
         &self.source
@@ -96,6 +120,7 @@ pub(crate) async fn draft(
     desk: &Desk<'_>,
     id: SubQuestionId,
     sources: &[Source],
+    matches: &Matches,
     known: &[Draft],
     recalled: &[Draft],
 ) -> Result<Drafted, PortError> {
@@ -103,9 +128,17 @@ pub(crate) async fn draft(
         .plan
         .sub_question(id)
         .ok_or_else(|| PortError::Permanent(format!("the plan has no {id}")))?;
-    let drafts = by_rule(desk, part, sources, known).await?;
+    let drafts = by_rule(desk, part, sources, matches, known).await?;
     if desk.has_model(Role::Researcher) {
-        return asked::draft(desk, part, sources, &[known, recalled].concat(), drafts).await;
+        return asked::draft(
+            desk,
+            part,
+            sources,
+            matches,
+            &[known, recalled].concat(),
+            drafts,
+        )
+        .await;
     }
     Ok(Drafted {
         drafts,
@@ -119,6 +152,7 @@ async fn by_rule(
     desk: &Desk<'_>,
     part: &SubQuestion,
     sources: &[Source],
+    matches: &Matches,
     known: &[Draft],
 ) -> Result<Vec<Draft>, PortError> {
     let narrowed = part
@@ -148,9 +182,12 @@ async fn by_rule(
             continue;
         };
         *room = left;
+        let text = desk.ports.text(source).await?;
+        let stretches = text.stretches(asked, matches.of(source), PASSAGES_READ);
         readings.push(Reading {
             source,
-            text: desk.ports.blobs.text(source.snapshot).await?,
+            text,
+            stretches,
         });
     }
     let question = Question::new(asked, part.kind, desk.today);
@@ -174,11 +211,12 @@ async fn by_rule(
                 is_secret: desk.is_secret(lead.reading.source),
                 relevance,
                 merit,
+                at: Some(lead.statement.bytes.start),
                 ..Draft::new(
-                    lead.statement.text,
+                    lead.context.claim(&lead.statement, &lead.facts),
                     part.id,
                     lead.reading.source,
-                    &lead.reading.text[lead.statement.bytes],
+                    &lead.reading.text.all()[lead.statement.bytes.clone()],
                 )
             },
         )

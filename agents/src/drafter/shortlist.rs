@@ -1,19 +1,24 @@
 //! Picks, by their words alone, the statements that are worth the reranker's time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
 
 use admiralty_core::Source;
 use admiralty_evidence::text::Facts;
 
+use super::context::Context;
 use super::question::{Offer, Question};
 use super::statements::{Statement, statements};
 use crate::phrasebook::is_unspaced;
+use crate::source_text::SourceText;
 use crate::terms::{Terms, scripts_differ};
 
 /// The documents of one sub-question that the reranker sees.
 const DOCUMENTS_IN: usize = 10;
 /// How many of them may be below Tier 2.
 const WEAK_DOCUMENTS_IN: usize = 4;
+/// No document gives more, unless the others have too few to fill the list.
 const STATEMENTS_PER_DOCUMENT: usize = 6;
 /// A statement and its document's title hold at least this share of the question's words.
 const LEAST_SHARED_WORDS: f32 = 0.3;
@@ -23,6 +28,10 @@ const COVERAGE_ACROSS_SCRIPTS: f32 = 0.5;
 const OPENING_BYTES: usize = 300;
 /// What an opening gets for a word that only the title holds.
 const TITLE_CREDIT: f32 = 0.6;
+/// What any statement gets for a word that only its headings or its issuer hold.
+const CONTEXT_CREDIT: f32 = 0.7;
+/// What it is worth to a cell that the question holds the whole name of its row.
+const LABEL_PROMISE: f32 = 0.3;
 /// What offering the kind of answer wanted is worth, beside covering the whole question.
 const OFFER_PROMISE: f32 = 0.25;
 const FRESHNESS_PROMISE: f32 = 0.2;
@@ -30,10 +39,11 @@ const FRESHNESS_PROMISE: f32 = 0.2;
 const STALE_DAYS: f32 = 120.0;
 const UNDATED_FRESHNESS: f32 = 0.5;
 
-/// A source with its text.
+/// A source with its text, and the parts of it to read.
 pub(super) struct Reading<'a> {
     pub source: &'a Source,
-    pub text: String,
+    pub text: Arc<SourceText>,
+    pub stretches: Vec<Range<usize>>,
 }
 
 /// A statement that may answer the question.
@@ -42,6 +52,9 @@ pub(super) struct Lead<'a> {
     /// Its document's place in the search results, from 0.
     pub rank: usize,
     pub statement: Statement,
+    pub context: Context<'a>,
+    /// For a cell, how much of its row's name the question holds.
+    pub label_fit: Option<f32>,
     pub facts: Facts,
     pub offer: Offer,
     /// The share of the question's words that it holds, the rarer ones counting for more.
@@ -57,15 +70,28 @@ pub(super) struct Lead<'a> {
 impl Lead<'_> {
     /// What the reranker reads.
     pub(super) fn passage(&self) -> String {
-        match self.title {
-            Some(title) => format!("{title}. {}", self.statement.text),
-            None => self.statement.text.clone(),
-        }
+        let context = self.context.words();
+        let in_table = self
+            .reading
+            .source
+            .title
+            .as_deref()
+            .filter(|_| self.statement.cell.is_some() && self.reading.source.issuer.is_none());
+        let said = self
+            .statement
+            .cell
+            .as_ref()
+            .map_or(&self.statement.text, |cell| &cell.as_sentence);
+        let context = [self.title.or(in_table).unwrap_or_default(), &context, said];
+        Vec::from_iter(context.into_iter().filter(|words| !words.is_empty())).join(". ")
     }
 
     fn promise(&self) -> f32 {
         self.coverage - self.statement.roughness / 20.0
             + OFFER_PROMISE * self.offer.fullness
+            + self
+                .label_fit
+                .map_or(0.0, |fit| LABEL_PROMISE * (fit - 0.5))
             + 0.5 / (self.rank as f32 + 3.0)
     }
 }
@@ -78,11 +104,13 @@ pub(super) fn shortlist<'a>(
     most: usize,
 ) -> Vec<Lead<'a>> {
     let mut leads = leads(question, focus, readings);
+    keep_best_columns(question, &mut leads);
     measure_freshness(&mut leads);
     let promise =
         |lead: &Lead<'_>| lead.promise() + FRESHNESS_PROMISE * question.hurry * lead.freshness;
     leads.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
     let (mut chosen, mut documents) = (Vec::<Lead<'_>>::new(), Vec::new());
+    let mut waiting = Vec::new();
     for lead in leads {
         let is_trusted = lead.reading.source.tier.is_trusted();
         let siblings: Vec<_> = chosen
@@ -105,9 +133,33 @@ pub(super) fn shortlist<'a>(
         if chosen.len() < most && has_room && is_new {
             documents.extend(siblings.is_empty().then_some(is_trusted));
             chosen.push(lead);
+        } else if is_new && !siblings.is_empty() {
+            waiting.push(lead);
+        }
+    }
+    for lead in waiting {
+        let is_same = |other: &Lead<'_>| {
+            other.rank == lead.rank && other.statement.text == lead.statement.text
+        };
+        if chosen.len() < most && !chosen.iter().any(is_same) {
+            chosen.push(lead);
         }
     }
     chosen
+}
+
+/// Where a question names a column, the other cells of the row are no answer to it.
+fn keep_best_columns(question: &Question<'_>, leads: &mut Vec<Lead<'_>>) {
+    let place = |lead: &Lead<'_>| {
+        let cell = lead.statement.cell.as_ref()?;
+        Some(((lead.rank, cell.row), cell.header_fit(&question.terms)))
+    };
+    let mut best = BTreeMap::new();
+    for (row, fit) in leads.iter().filter_map(place) {
+        let best = best.entry(row).or_insert(fit);
+        *best = fit.max(*best);
+    }
+    leads.retain(|lead| place(lead).is_none_or(|(row, fit)| fit > best[&row] - 0.5));
 }
 
 fn measure_freshness(leads: &mut [Lead<'_>]) {
@@ -129,12 +181,24 @@ fn leads<'a>(
         .iter()
         .enumerate()
         .flat_map(|(rank, reading)| {
-            statements(&reading.text)
-                .into_iter()
-                .map(move |found| (rank, Terms::of(&found.text), found))
+            let has_issuer = reading.source.issuer.is_some();
+            let found = statements(&reading.text.snapshot, &reading.stretches, has_issuer);
+            found.into_iter().map(move |found| {
+                let context = Context::of(reading.source, &reading.text, &found);
+                (
+                    rank,
+                    [Terms::of(&found.text), Terms::of(&context.words())],
+                    found,
+                    context,
+                )
+            })
         })
         .collect();
-    let holders = |term| all.iter().filter(|(_, terms, _)| terms.has(term)).count();
+    let holders = |term| {
+        all.iter()
+            .filter(|(_, terms, ..)| terms.iter().any(|terms| terms.has(term)))
+            .count()
+    };
     // A word that no statement holds tells none from another.
     let held = question
         .terms
@@ -154,6 +218,15 @@ fn leads<'a>(
         .map(|reading| Terms::of(reading.source.title.as_deref().unwrap_or_default()))
         .collect();
 
+    let owners = readings.iter().map(|reading| {
+        reading
+            .source
+            .issuer
+            .as_ref()
+            .or(reading.source.title.as_ref())
+    });
+    let owners = Vec::from_iter(owners.map(|owner| Terms::of(owner.map_or("", String::as_str))));
+
     // Many of a Chinese question's pairs of characters straddle two words, and match nothing.
     let least_shared = LEAST_SHARED_WORDS
         / if question.text.contains(is_unspaced) {
@@ -163,10 +236,15 @@ fn leads<'a>(
         };
     let is_foreign: Vec<_> = readings
         .iter()
-        .map(|reading| scripts_differ(question.text, &reading.text))
+        .map(|reading| scripts_differ(question.text, reading.text.all()))
         .collect();
     let mut opened = BTreeSet::new();
-    let lead = |(rank, terms, statement): (usize, Terms, Statement)| {
+    let lead = |(rank, [terms, around], statement, context): (
+        usize,
+        [Terms; 2],
+        Statement,
+        Context<'a>,
+    )| {
         let reading = &readings[rank];
         // A round-up may open on another story than its title's.
         let is_opening = opened.insert(rank)
@@ -175,13 +253,16 @@ fn leads<'a>(
         let title = reading.source.title.as_deref().filter(|_| is_opening);
         let credit = |term| match (terms.has(term), titles[rank].has(term)) {
             (true, _) => 1.0,
+            // A firm's own tables never name it.
+            _ if statement.cell.is_some() && owners[rank].has(term) => 1.0,
+            _ if around.has(term) => CONTEXT_CREDIT,
             (false, true) if is_opening => TITLE_CREDIT,
             _ => 0.0,
         };
         let shared = question
             .terms
             .iter()
-            .filter(|term| terms.has(term) || titles[rank].has(term));
+            .filter(|term| terms.has(term) || around.has(term) || titles[rank].has(term));
         let coverage = if is_foreign[rank] {
             COVERAGE_ACROSS_SCRIPTS
         } else if (shared.count() as f32) < least_shared * question.terms.iter().count() as f32 {
@@ -200,7 +281,12 @@ fn leads<'a>(
         Some(Lead {
             reading,
             rank,
+            label_fit: statement
+                .cell
+                .as_ref()
+                .map(|cell| cell.label_fit(&question.terms)),
             statement,
+            context,
             facts,
             offer,
             coverage,

@@ -3,19 +3,23 @@
 use std::ops::Range;
 
 use admiralty_core::MAX_QUOTE_CHARS;
+use admiralty_core::snapshot::Snapshot;
 use admiralty_evidence::text::{is_english, sentences};
 
+use super::cells::{self, CellPlace};
 use super::clauses::{is_balanced, leading_clause};
 use crate::grammar::{
     ends_unfinished, has_finite_verb, has_vague_subject, is_connective, is_whole_clause,
     points_elsewhere, stands_alone,
 };
-use crate::page::{is_furniture, own_words};
+use crate::page::is_furniture;
 use crate::phrasebook::is_unspaced;
 use crate::planner::capitalised;
 
 /// A statement is read with this many bytes on either side, to see what it is about.
 const SURROUNDING_BYTES: usize = 600;
+/// So much of a document shows how all of it is written.
+const STYLE_BYTES: usize = 30_000;
 /// Past this length a statement says more than one thing. A Chinese character counts as three.
 const COMFORTABLE_BYTES: usize = 260;
 
@@ -31,9 +35,19 @@ pub(super) struct Statement {
     pub bytes: Range<usize>,
     /// How far it falls short of a whole, short sentence, in the units of a draft's merit.
     pub roughness: f32,
+    pub cell: Option<CellPlace>,
 }
 
 impl Statement {
+    pub(super) fn new(text: String, bytes: Range<usize>) -> Self {
+        Self {
+            text,
+            bytes,
+            roughness: 0.0,
+            cell: None,
+        }
+    }
+
     pub(super) fn surroundings<'a>(&self, whole: &'a str) -> &'a str {
         let start = whole.floor_char_boundary(self.bytes.start.saturating_sub(SURROUNDING_BYTES));
         &whole[start..whole.floor_char_boundary(self.bytes.end + SURROUNDING_BYTES)]
@@ -45,20 +59,48 @@ impl Statement {
 struct Style {
     in_english: bool,
     has_capitals: bool,
+    /// Whether it is known who its "we" is.
+    has_issuer: bool,
 }
 
-pub(super) fn statements(text: &str) -> Vec<Statement> {
-    let text = own_words(text);
+/// The statements in some `stretches` of a text: its sentences, and its tables' rows and cells.
+pub(super) fn statements(
+    snapshot: &Snapshot,
+    stretches: &[Range<usize>],
+    has_issuer: bool,
+) -> Vec<Statement> {
+    let text = snapshot.text();
+    let sample = &text[..text.floor_char_boundary(STYLE_BYTES)];
     let style = Style {
-        in_english: is_english(text),
-        has_capitals: text.contains(char::is_uppercase),
+        in_english: is_english(sample),
+        has_capitals: sample.contains(char::is_uppercase),
+        has_issuer,
     };
-    let pieces = sentences(text)
-        .into_iter()
-        .flat_map(|range| run_together(text, range));
-    pieces
-        .filter_map(|range| statement(text, range, style))
-        .collect()
+    let in_prose = |bytes: Range<usize>| {
+        let found = sentences(&text[bytes.clone()]).into_iter();
+        found
+            .flat_map(move |found| {
+                run_together(text, bytes.start + found.start..bytes.start + found.end)
+            })
+            .filter_map(move |range| statement(text, range, style))
+    };
+    let mut found = Vec::new();
+    for stretch in stretches {
+        let mut start = stretch.start;
+        for (table, row) in snapshot.rows_in(stretch.clone()) {
+            found.extend(in_prose(start..row.bytes.start));
+            found.extend(cells::of_row(text, table, row));
+            // A cell may hold more than a claim can.
+            let long = row
+                .cells
+                .iter()
+                .filter(|cell| cell.bytes.len() > MAX_QUOTE_CHARS / 2);
+            found.extend(long.flat_map(|cell| in_prose(cell.bytes.clone())));
+            start = row.bytes.end.min(stretch.end);
+        }
+        found.extend(in_prose(start..stretch.end));
+    }
+    found
 }
 
 /// Chinese needs no spaces, so a wide gap in it parts a headline or a caption from what follows.
@@ -107,9 +149,7 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
             .map_or(words.len(), |(at, _)| at);
         words = leading_clause(&words[..end])?;
     }
-    let is_sound = if is_ended && is_table_row(words) {
-        true
-    } else if words.contains(is_unspaced) {
+    let is_sound = if words.contains(is_unspaced) {
         words.chars().filter(|c| c.is_alphanumeric()).count() >= 8
             && !CHINESE_POINTERS.iter().any(|word| words.starts_with(word))
     } else if in_english {
@@ -117,7 +157,9 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
         let is_plain_sentence = is_ended
             && (has_finite_verb(words)
                 || (count >= 6 && !is_title_case(words) && !ends_unfinished(words)));
-        count >= 4 && (is_plain_sentence || is_whole_clause(words)) && stands_alone(words)
+        count >= 4
+            && (is_plain_sentence || is_whole_clause(words))
+            && stands_alone(words, style.has_issuer)
     } else {
         (is_ended || is_cut) && words.split_whitespace().count() >= 4
     };
@@ -146,19 +188,9 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
         + 0.5 * f32::from(is_cut)
         + words.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 100.0;
     Some(Statement {
-        text,
-        bytes: place_of(words, whole),
         roughness,
+        ..Statement::new(text, place_of(words, whole))
     })
-}
-
-/// The readers write a row as `Header: cell; Header: cell.`
-fn is_table_row(sentence: &str) -> bool {
-    let headed = sentence
-        .split("; ")
-        .filter(|cell| cell.contains(": "))
-        .count();
-    headed >= 2 && headed > sentence.matches("; ").count() / 2
 }
 
 fn starts_midway(before: &str, sentence: &str, style: Style) -> bool {
@@ -250,7 +282,9 @@ mod tests {
     use super::*;
 
     fn texts(page: &str) -> Vec<String> {
-        let found = statements(page);
+        let snapshot = Snapshot::new(page.to_owned(), Default::default());
+        let own_words = 0..crate::page::own_words(page).len();
+        let found = statements(&snapshot, &[own_words], false);
         for statement in &found {
             let letters = |text: &str| {
                 text.to_lowercase()
@@ -338,12 +372,6 @@ mod tests {
             texts("the bridge opened in 1982."),
             ["The bridge opened in 1982."]
         );
-    }
-
-    #[test]
-    fn a_table_row_is_quoted_with_its_headers() {
-        let row = "Bridge: Kessock; Opened: 1982; Length: 1,056 m.";
-        assert_eq!(texts(row), [row]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Exhibits;
 use crate::checker::Finding;
+use crate::drafter::without_lead_in;
 use crate::searcher::key;
 use crate::terms::Terms;
 use crate::{Checked, Desk, Draft, Gathered};
@@ -104,9 +105,13 @@ async fn contradiction(
         is_certain,
     }: &Pair,
 ) -> Result<Option<Finding>, PortError> {
-    let text = desk.ports.blobs.text(rival.source.snapshot).await?;
-    let Some(start) = text
-        .find(&rival.quote)
+    let (whole, claim) = (
+        desk.ports.text(&rival.source).await?,
+        without_lead_in(claim),
+    );
+    let text = whole.all();
+    let Some(bytes) = rival
+        .place(&whole)
         .filter(|_| desk.may_speak_on(&rival.source, claim, false))
     else {
         return Ok(None);
@@ -124,13 +129,8 @@ async fn contradiction(
         Some((None | Some(Stance::Contradicts), _)) if *is_certain => Verdict::SURE,
         _ => return Ok(None),
     };
-    let verdict = Verdict::new(
-        Stance::Contradicts,
-        confidence,
-        &text,
-        Some(start..start + rival.quote.len()),
-    );
-    Ok(Some(Finding::new(&rival.source, &verdict, &text)))
+    let verdict = Verdict::new(Stance::Contradicts, confidence, text, [bytes]);
+    Ok(Some(Finding::new(&rival.source, &verdict, text)))
 }
 
 impl Checked {

@@ -53,6 +53,12 @@ impl Page<'_> {
                 fill(words.counts, &[&counts.support(), &counts.against()])
                     + &references(&claim.contradicting),
             ),
+            self.pages_of(claim),
+            claim
+                .quotes
+                .iter()
+                .any(|quote| quote.ocr)
+                .then(|| words.ocr.to_owned()),
             (!speakers.is_empty()).then(|| {
                 fill(
                     words.own_statement,
@@ -72,6 +78,21 @@ impl Page<'_> {
         )
     }
 
+    /// The page of the best quote of each source in its support, in the order of their footnotes.
+    fn pages_of(&self, claim: &Claim) -> Option<String> {
+        let sources: BTreeSet<_> = claim.supporting.iter().collect();
+        let page = |&id: &&SourceId| {
+            let best = claim.quotes.iter().find(|quote| quote.source == *id)?;
+            let page = fill(self.words.pages, &[&best.page?]);
+            Some(if sources.len() > 1 {
+                format!("{id} {page}")
+            } else {
+                page
+            })
+        };
+        Some(joined(sources.iter().filter_map(page), ", ")).filter(|pages| !pages.is_empty())
+    }
+
     pub(super) fn quote_line(&self, source: SourceId, quote: &str, mark: Mark) -> String {
         format!(
             "“{}”{} — {} {mark}",
@@ -89,6 +110,7 @@ impl Page<'_> {
         let who = source
             .publisher
             .as_ref()
+            .or(source.issuer.as_ref())
             .or(source.title.as_ref())
             .unwrap_or(&source.url);
         joined(

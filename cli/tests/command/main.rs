@@ -4,6 +4,7 @@
 #[cfg(feature = "temporal")]
 mod cluster;
 mod code;
+mod documents;
 mod durability;
 mod export;
 mod installed;

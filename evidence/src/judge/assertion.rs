@@ -1,7 +1,7 @@
 //! Tells what a sentence asserts from what it only mentions.
 
 use crate::text::Facts;
-use crate::text::words::{WordList, tokens};
+use crate::text::words::{WordList, has_word_of, tokens};
 
 /// Anywhere before a statement, these mark it as hearsay.
 static HEARSAY: WordList = WordList::new(
@@ -68,10 +68,10 @@ pub(super) fn asserts(before: &str, after: &str) -> bool {
         .next()
         .unwrap_or_default();
     !(is_question(after)
-        || HEARSAY.has_word_of(before)
-        || NOT_ASSERTING.has_word_of(clause)
+        || has_word_of(&HEARSAY, before)
+        || has_word_of(&NOT_ASSERTING, clause)
         || Facts::of(clause).is_negated()
-        || RETRACTING.has_word_of(after)
+        || has_word_of(&RETRACTING, after)
         || CHINESE_NOT_ASSERTING.occurs_in(last_clause)
         || CHINESE_RETRACTING.occurs_in(after))
 }

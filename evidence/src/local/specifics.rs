@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use crate::text::words::WordList;
+use crate::text::words::has_word_of;
 use crate::text::{Date, Facts, Figure, Name, terms};
 
 static ESTIMATING: WordList = WordList::new(
@@ -123,11 +124,11 @@ impl<'a> Missing<'a> {
         let is_other_estimate =
             self.has_amount() && (is_estimate(claim) || is_estimate(sentence)) && extra.has_name();
         let is_plain_clash = names > 0 && extra.has_name();
-        let is_other_day = RELATIVE_TIME.has_word_of(claim)
+        let is_other_day = has_word_of(&RELATIVE_TIME, claim)
             && !is_plain_clash
             && ours.is_negated() == theirs.is_negated();
         // The "will" of "garlic will not protect you" foretells nothing.
-        let is_forecast = match (FUTURE.has_word_of(claim), FUTURE.has_word_of(sentence)) {
+        let is_forecast = match (has_word_of(&FUTURE, claim), has_word_of(&FUTURE, sentence)) {
             (true, false) => !is_finding(claim, &ours, sentence),
             (foretells, other_foretells) => foretells != other_foretells,
         };
@@ -164,7 +165,7 @@ pub(super) fn in_one_notation(text: &str) -> String {
 }
 
 fn is_estimate(text: &str) -> bool {
-    ESTIMATING.has_word_of(text) || CHINESE_ESTIMATING.occurs_in(text)
+    has_word_of(&ESTIMATING, text) || CHINESE_ESTIMATING.occurs_in(text)
 }
 
 /// Whether a sentence in another language repeats enough of a claim's facts to be worth reading.

@@ -21,6 +21,9 @@ const HOLDERS_PER_RUN: usize = 8;
 /// An excerpt repeats the whole text whichever is senior. A long text that quotes a short one
 /// repeats nothing.
 pub(super) fn find(works: &[Work<'_>]) -> Vec<Option<usize>> {
+    if works.len() < 2 {
+        return vec![None; works.len()];
+    }
     let runs: Vec<_> = works.iter().map(|work| runs(work.text)).collect();
     let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
     for (at, own) in runs.iter().enumerate() {

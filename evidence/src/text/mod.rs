@@ -18,14 +18,13 @@ pub(crate) mod facts;
 mod figures;
 mod language;
 mod names;
-mod sentences;
 pub(crate) mod words;
 
+pub use admiralty_core::text::{WordList, sentences};
 pub use copies::differ_in_fact;
 pub use dates::Date;
 pub use facts::Facts;
 pub use figures::Figure;
 pub use language::{is_english, language};
 pub use names::Name;
-pub use sentences::sentences;
-pub use words::{WordList, terms};
+pub use words::terms;

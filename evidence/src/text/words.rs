@@ -1,55 +1,10 @@
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
+pub(crate) use admiralty_core::text::{ENGLISH_FUNCTION_WORDS, WordList, is_cjk, is_han, is_kana};
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-/// A list of words, written with spaces between them.
-#[derive(Debug)]
-pub struct WordList {
-    words: &'static str,
-    set: OnceLock<HashSet<&'static str>>,
-}
-
-impl WordList {
-    /// It is split when it is first asked.
-    pub const fn new(words: &'static str) -> Self {
-        Self {
-            words,
-            set: OnceLock::new(),
-        }
-    }
-
-    /// Whether `word` is on it, letter for letter.
-    pub fn has(&self, word: &str) -> bool {
-        self.set
-            .get_or_init(|| self.words.split_whitespace().collect())
-            .contains(word)
-    }
-
-    pub(crate) fn has_word_of(&self, text: &str) -> bool {
-        tokens(text).iter().any(|token| self.has(&token.folded))
-    }
-
-    /// For scripts that put no spaces between words.
-    pub(crate) fn occurs_in(&self, text: &str) -> bool {
-        self.words
-            .split_whitespace()
-            .any(|word| text.contains(word))
-    }
-}
-
-pub(crate) static ENGLISH_FUNCTION_WORDS: WordList = WordList::new(
-    "a about above after again against all also although am among an and any are as at be because been before being \
-     below between both but by can cannot could did do does doing down during each either few for from further had has \
-     have having he her here hers herself him himself his how however i if in into is it its itself just many may me \
-     might more most much must my neither no nor not of off on once only onto or other our ours out over own per same \
-     shall she should since so some such than that the their theirs them themselves then there these they this those \
-     though through thus to too under until up upon very via was we were what when where whether which while who whom \
-     whose why will with within without would yet you your",
-);
 
 /// French, German and Spanish function words that are not also English words.
 static OTHER_FUNCTION_WORDS: WordList = WordList::new(
@@ -108,18 +63,6 @@ pub(crate) fn gap_before<'a>(text: &'a str, tokens: &[Token], index: usize) -> &
         ..tokens
             .get(index)
             .map_or(text.len(), |token| token.range.start)]
-}
-
-pub(crate) fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{2FA1F}' | '〇')
-}
-
-pub(crate) fn is_kana(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{30FA}' | 'ー')
-}
-
-pub(crate) fn is_cjk(c: char) -> bool {
-    is_han(c) || is_kana(c) || matches!(c, '\u{AC00}'..='\u{D7A3}')
 }
 
 fn is_digit(c: char) -> bool {
@@ -188,6 +131,10 @@ fn continues(shape: Shape, c: char, rest: &str) -> bool {
         }
         (Shape::Word, _) => is_letter(c) || is_digit(c) || (!c.is_ascii() && is_combining_mark(c)),
     }
+}
+
+pub(crate) fn has_word_of(list: &WordList, text: &str) -> bool {
+    tokens(text).iter().any(|token| list.has(&token.folded))
 }
 
 pub(crate) fn stem(word: &str) -> String {

@@ -11,6 +11,7 @@ use super::image::Bitmap;
 use super::omissions::Cause;
 use super::scan::DPI;
 
+const PROGRAM: &str = "tesseract";
 const OUTPUT_LIMIT: u64 = 16 << 20;
 /// Each further language slows it down, and gives it more ways to misread.
 const MOST_LANGUAGES: usize = 4;
@@ -40,10 +41,15 @@ pub(super) enum Lines {
     InRegions,
 }
 
+/// Whether the program that reads scanned pages is installed.
+pub fn reads_scans() -> bool {
+    which::which(PROGRAM).is_ok()
+}
+
 impl Tesseract {
     pub(super) fn find(deadline: Instant) -> Result<Self, Cause> {
         let mut found = Self {
-            program: which::which("tesseract").map_err(|_| Cause::NoTesseract)?,
+            program: which::which(PROGRAM).map_err(|_| Cause::NoTesseract)?,
             packs: Vec::new(),
             deadline,
         };

@@ -15,7 +15,7 @@ use tantivy::{DocAddress, DocId, DocSet, Searcher, TERMINATED, Term};
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
-/// How many neighbouring documents are scored together.
+/// How many neighbouring entries are scored together.
 const WINDOW: usize = 512;
 
 pub(crate) struct Bm25 {

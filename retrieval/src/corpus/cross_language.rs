@@ -1,6 +1,6 @@
 //! Finds, by meaning, the documents that a query's words cannot match.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,7 +10,7 @@ use tantivy::DocAddress;
 use super::index::Index;
 use super::passages::{Passage, foreign_passages};
 use super::script::Script;
-use super::top::Top;
+use super::top::{Ranked, Top};
 use super::vector_cache::VectorCache;
 use crate::Query;
 
@@ -20,8 +20,8 @@ const SIMILARITY_FLOOR: f32 = 0.45;
 /// How many passages are embedded and saved at a time.
 const BATCH: usize = 64;
 
-/// A vector for each passage, beside its document.
-type Vectors = Arc<[(DocAddress, Vec<f32>)]>;
+/// A vector for each passage, beside its document and its first byte.
+type Vectors = Arc<[(DocAddress, usize, Vec<f32>)]>;
 
 pub(super) struct CrossLanguage {
     embedder: Arc<dyn Embedder>,
@@ -62,7 +62,7 @@ impl CrossLanguage {
         index: &Arc<Index>,
         query: &Query,
         passage_limit: usize,
-    ) -> Vec<DocAddress> {
+    ) -> Vec<Ranked> {
         let Some(script) = index.script_to_cross_from(&query.text) else {
             return Vec::new();
         };
@@ -83,7 +83,7 @@ impl CrossLanguage {
         query: &Query,
         script: Script,
         passage_limit: usize,
-    ) -> Result<Vec<DocAddress>, PortError> {
+    ) -> Result<Vec<Ranked>, PortError> {
         let vectors = self.vectors_for(index, script, passage_limit).await?;
         if vectors.is_empty() {
             return Ok(Vec::new());
@@ -91,21 +91,16 @@ impl CrossLanguage {
         let asked = self.embed(&[&query.text]).await?.concat();
         let (index, limit, since) = (Arc::clone(index), query.limit, query.since);
         blocking(move || {
-            let mut best = HashMap::new();
-            for (document, vector) in vectors.iter() {
+            let mut top = Top::new(limit);
+            for (document, start, vector) in vectors.iter() {
                 if vector.len() != asked.len() {
                     return Err(PortError::permanent("it gave vectors of different lengths"));
                 }
                 let cosine: f32 = vector.iter().zip(&asked).map(|(a, b)| a * b).sum();
                 if cosine >= SIMILARITY_FLOOR {
-                    best.entry(*document)
-                        .and_modify(|best| *best = cosine.max(*best))
-                        .or_insert(cosine);
+                    index.offer_at(&mut top, *document, *start, cosine, since);
                 }
             }
-            let mut top = Top::new(limit);
-            best.into_iter()
-                .for_each(|(document, cosine)| index.offer(&mut top, document, cosine, since));
             Ok(top.into_ranking())
         })
         .await
@@ -166,7 +161,9 @@ impl CrossLanguage {
         }
         Ok(passages
             .iter()
-            .filter_map(|(hash, passage)| Some((passage.document, vectors.get(hash)?.clone())))
+            .filter_map(|(hash, passage)| {
+                Some((passage.document, passage.start, vectors.get(hash)?.clone()))
+            })
             .collect())
     }
 

@@ -1,16 +1,21 @@
 //! An open index: the documents as they were when the corpus was opened.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use admiralty_core::snapshot::{Cache, Snapshot};
 use admiralty_core::{Document, PartialDate};
-use tantivy::{DocAddress, Searcher};
+use tantivy::collector::DocSetCollector;
+use tantivy::query::TermQuery;
+use tantivy::schema::IndexRecordOption;
+use tantivy::{DocAddress, Searcher, TantivyError};
 
 use super::bm25::Bm25;
 use super::refresh::Manifest;
 use super::schema::{Columns, Fields};
 use super::script::Script;
 use super::terms::QueryTerms;
-use super::top::{Place, Top};
+use super::top::{Place, Ranked, Top};
 use crate::Query;
 
 /// Text gathered from the web in one language has a few menus and adverts in another. They are
@@ -28,6 +33,9 @@ pub(super) struct Index {
     scripts: BTreeMap<Script, u64>,
     query_terms: QueryTerms,
     bm25: Bm25,
+    documents: u64,
+    /// Locked while a document is loaded, so that searches made together load it once.
+    long_documents: Mutex<Cache<Place, (Document, Arc<Snapshot>)>>,
 }
 
 impl Index {
@@ -51,50 +59,86 @@ impl Index {
                 .zip(0..)
                 .collect(),
             scripts,
+            documents: manifest.files.values().map(|entry| entry.documents).sum(),
+            long_documents: Mutex::default(),
             query_terms: QueryTerms::new(),
             bm25: Bm25::new(searcher.clone(), fields.terms)?,
             searcher,
         })
     }
 
+    /// That of each document's first passage.
     pub(super) fn addresses(&self) -> impl Iterator<Item = DocAddress> {
         let segments = (0..).zip(self.searcher.segment_readers());
-        segments.flat_map(|(segment, reader)| {
+        let passages = segments.flat_map(|(segment, reader)| {
             reader
                 .doc_ids_alive()
                 .map(move |doc| DocAddress::new(segment, doc))
-        })
+        });
+        passages.filter(|&address| self.start(address) == 0)
     }
 
     pub(super) fn documents(&self) -> u64 {
-        self.searcher.num_docs()
+        self.documents
     }
 
+    /// The document that holds the passage at `address`.
     pub(super) fn document(&self, address: DocAddress) -> tantivy::Result<Document> {
-        self.fields.document(&self.searcher, address)
+        if self.start(address) == 0 {
+            return self.fields.document(&self.searcher, address);
+        }
+        let (file, line) = self.columns_of(address).file_and_line(address.doc_id);
+        let first = TermQuery::new(self.fields.key(file, line), IndexRecordOption::Basic);
+        let first = self
+            .searcher
+            .search(&first, &DocSetCollector)?
+            .into_iter()
+            .next();
+        let lost = || TantivyError::FieldNotFound("key".to_owned());
+        self.fields
+            .document(&self.searcher, first.ok_or_else(lost)?)
     }
 
-    /// The documents that share most with the query's words, best first.
-    pub(super) fn search(&self, query: &Query) -> tantivy::Result<Vec<DocAddress>> {
+    /// The same, with its text and structure apart from it.
+    pub(super) fn snapshot(&self, found: &Ranked) -> tantivy::Result<(Document, Arc<Snapshot>)> {
+        let cache = self
+            .long_documents
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(kept) = cache.get(&found.place) {
+            return Ok(kept);
+        }
+        let mut document = self.document(found.address)?;
+        let snapshot = Arc::new(Snapshot::take_from(&mut document));
+        if snapshot.is_long() {
+            let kept = (document.clone(), Arc::clone(&snapshot));
+            cache.insert(found.place, kept, snapshot.text().len());
+        }
+        Ok((document, snapshot))
+    }
+
+    /// The documents with the passages that share most with the query's words, best first.
+    pub(super) fn search(&self, query: &Query) -> tantivy::Result<Vec<Ranked>> {
         let mut top = Top::new(query.limit);
         self.bm25
             .score(&self.query_terms.of(&query.text), |address, score| {
-                self.offer(&mut top, address, score, query.since);
+                self.offer_at(&mut top, address, self.start(address), score, query.since);
                 top.threshold()
             })?;
         Ok(top.into_ranking())
     }
 
-    /// Lets a document compete for `top`, unless it is known to be older than `since`.
-    pub(super) fn offer(
+    /// Lets the passage at byte `start` of a document compete for `top`, unless that is known to be older than `since`.
+    pub(super) fn offer_at(
         &self,
         top: &mut Top,
         address: DocAddress,
+        start: usize,
         score: f32,
         since: Option<PartialDate>,
     ) {
         if !since.is_some_and(|since| self.columns_of(address).is_before(address.doc_id, since)) {
-            top.offer(score, self.place(address), address);
+            top.offer(score, self.place(address), address, start);
         }
     }
 
@@ -108,13 +152,7 @@ impl Index {
 
     /// The documents that are mostly in another script, in the order of their files and lines.
     pub(super) fn in_another_script_than(&self, script: Script) -> Vec<DocAddress> {
-        let segments = (0..).zip(self.searcher.segment_readers());
-        let all = segments.flat_map(|(segment, reader)| {
-            reader
-                .doc_ids_alive()
-                .map(move |doc| DocAddress::new(segment, doc))
-        });
-        let mut found = Vec::from_iter(all.filter(|&address| {
+        let mut found = Vec::from_iter(self.addresses().filter(|&address| {
             self.columns_of(address)
                 .is_in_another_script(address.doc_id, script)
         }));
@@ -124,6 +162,10 @@ impl Index {
 
     fn columns_of(&self, address: DocAddress) -> &Columns {
         &self.columns[address.segment_ord as usize]
+    }
+
+    fn start(&self, address: DocAddress) -> usize {
+        self.columns_of(address).start(address.doc_id)
     }
 
     fn place(&self, address: DocAddress) -> Place {

@@ -17,6 +17,9 @@ pub(super) struct Rules {
     pub(super) parse_seconds: u64,
     /// The user gave every document a tier, so a document's own cannot raise it.
     pub(super) tier_given: bool,
+    /// Scans that were skipped are tried again once they can be read.
+    #[serde(default)]
+    pub(super) reads_scans: bool,
 }
 
 /// What a file's reading lost.

@@ -13,6 +13,7 @@ const PASSAGE_BYTES: usize = 450;
 
 pub(super) struct Passage {
     pub(super) document: DocAddress,
+    pub(super) start: usize,
     pub(super) text: String,
 }
 
@@ -28,8 +29,10 @@ pub(super) fn foreign_passages(
     let mut whole = documents.len() <= limit;
     let mut kept = BinaryHeap::new();
     for (rank, address) in documents.into_iter().take(limit).enumerate() {
-        for (depth, text) in cut(&index.document(address)?.text).enumerate() {
-            kept.push((depth, rank, address, text.to_owned()));
+        let whole_text = index.document(address)?.text;
+        for (depth, text) in cut(&whole_text).enumerate() {
+            let start = text.as_ptr().addr() - whole_text.as_ptr().addr();
+            kept.push((depth, rank, address, start, text.to_owned()));
             if kept.len() > limit {
                 whole = false;
                 if kept.pop().is_some_and(|(_, dropped, ..)| dropped == rank) {
@@ -41,7 +44,11 @@ pub(super) fn foreign_passages(
     let passages = kept
         .into_sorted_vec()
         .into_iter()
-        .map(|(.., document, text)| Passage { document, text });
+        .map(|(.., document, start, text)| Passage {
+            document,
+            start,
+            text,
+        });
     Ok((passages.collect(), whole))
 }
 

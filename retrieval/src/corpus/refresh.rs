@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use admiralty_core::Caveat;
+use admiralty_core::{Caveat, Event, Progress};
 use serde::{Deserialize, Serialize};
 use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyError, Term};
 
@@ -18,6 +19,18 @@ use super::terms::analyzer;
 
 const WRITER_THREADS: usize = 4;
 const WRITER_BYTES_PER_THREAD: usize = 64_000_000;
+
+/// Progress is reported again after so many passages of one file.
+const PASSAGES_BETWEEN_REPORTS: usize = 1_000;
+
+/// How the files that an index lacks are added to it.
+#[derive(Debug, Clone, Default)]
+pub struct Indexing {
+    /// Told of each file.
+    pub progress: Progress,
+    /// After so long, the rest is left out and named in a caveat.
+    pub time: Option<Duration>,
+}
 
 /// What was read from each file. It is the payload of the index's commit, so the two never differ.
 #[derive(Default, Serialize, Deserialize)]
@@ -36,6 +49,8 @@ pub(super) struct Entry {
     /// The bytes of text in the documents that are mostly in each script.
     pub(super) scripts: BTreeMap<Script, u64>,
     pub(super) caveats: Vec<Caveat>,
+    /// The time that ran out before its end. With more, it is read again.
+    cut_short_after: Option<Duration>,
 }
 
 impl Manifest {
@@ -50,6 +65,8 @@ impl Manifest {
 pub(super) enum RefreshError {
     #[error("too many documents")]
     TooLarge,
+    #[error("out of time")]
+    OutOfTime,
     #[error(transparent)]
     Index(#[from] TantivyError),
     #[error(transparent)]
@@ -62,6 +79,7 @@ pub(super) fn refresh(
     files: &BTreeMap<String, CorpusFile>,
     rules: Rules,
     most_documents: u64,
+    indexing: &Indexing,
 ) -> Result<(Searcher, Manifest), RefreshError> {
     fs::create_dir_all(folder)?;
     // The system lets go of it when its holder dies. Whoever waited here finds the work done.
@@ -71,9 +89,10 @@ pub(super) fn refresh(
     let words = folder.join("words");
     let (index, reader, mut manifest) = open(&words).or_else(|_| create(&words))?;
     let is_current = |name: &str, entry: &Entry| {
-        files
-            .get(name)
-            .is_some_and(|file| manifest.is_current(entry, file, rules))
+        let could_go_further = |had| indexing.time.is_none_or(|time| time > had);
+        let file = files.get(name);
+        file.is_some_and(|file| manifest.is_current(entry, file, rules))
+            && !entry.cut_short_after.is_some_and(could_go_further)
     };
     let stale = manifest
         .files
@@ -87,7 +106,7 @@ pub(super) fn refresh(
         .ok_or(RefreshError::TooLarge)?;
     if !stale.is_empty() || manifest.files.len() < files.len() {
         manifest.rules = rules;
-        update(&index, &mut manifest, &stale, files, room)?;
+        update(&index, &mut manifest, &stale, files, room, indexing)?;
         reader.reload()?;
     }
     Ok((reader.searcher(), manifest))
@@ -124,7 +143,8 @@ fn update(
     manifest: &mut Manifest,
     stale: &[Entry],
     files: &BTreeMap<String, CorpusFile>,
-    mut room: u64,
+    room: u64,
+    indexing: &Indexing,
 ) -> Result<(), RefreshError> {
     let (fields, _) = Fields::with_schema();
     let threads = std::thread::available_parallelism()
@@ -137,28 +157,22 @@ fn update(
     for entry in stale {
         writer.delete_term(Term::from_field_u64(fields.file, entry.number));
     }
-    for (name, file) in files {
-        if manifest.files.contains_key(name) {
-            continue;
-        }
-        let (number, room_before, mut scripts) = (manifest.next_number, room, BTreeMap::new());
-        let losses = take_in(name, file, manifest.rules, |line, document| {
-            room = room.checked_sub(1).ok_or(RefreshError::TooLarge)?;
-            let script = Script::of_text(&document.text);
-            if let Some(script) = script {
-                *scripts.entry(script).or_insert(0) += document.text.len() as u64;
-            }
-            writer.add_document(fields.entry(number, line, script, &document)?)?;
-            Ok::<_, RefreshError>(())
-        })?;
-        let stamp = file.stamp.filter(|_| !losses.interrupted);
-        let entry = Entry {
-            number,
-            stamp,
-            documents: room_before - room,
-            scripts,
-            caveats: losses.caveats,
-        };
+    let new = Vec::from_iter(
+        files
+            .iter()
+            .filter(|(name, _)| !manifest.files.contains_key(*name)),
+    );
+    let mut batch = Batch {
+        writer: &writer,
+        fields,
+        indexing,
+        started: Instant::now(),
+        room,
+        done: 0,
+        total: new.iter().map(|(_, file)| file.bytes).sum(),
+    };
+    for (name, file) in new {
+        let entry = batch.add(manifest.next_number, name, file, manifest.rules)?;
         manifest.files.insert(name.clone(), entry);
         manifest.next_number += 1;
     }
@@ -166,4 +180,103 @@ fn update(
     commit.set_payload(&serde_json::to_string(manifest).map_err(TantivyError::from)?);
     commit.commit()?;
     Ok(writer.wait_merging_threads()?)
+}
+
+/// The files that are added in one commit.
+struct Batch<'a> {
+    writer: &'a IndexWriter,
+    fields: Fields,
+    indexing: &'a Indexing,
+    started: Instant,
+    /// How many more documents the corpus may have.
+    room: u64,
+    /// Bytes of files.
+    done: u64,
+    total: u64,
+}
+
+impl Batch<'_> {
+    fn add(
+        &mut self,
+        number: u64,
+        name: &str,
+        file: &CorpusFile,
+        rules: Rules,
+    ) -> Result<Entry, RefreshError> {
+        let mut entry = Entry {
+            number,
+            stamp: file.stamp,
+            documents: 0,
+            scripts: BTreeMap::new(),
+            caveats: Vec::new(),
+            cut_short_after: None,
+        };
+        self.report(name, 0);
+        // The first file is always begun, so that there is something to search.
+        let begun = if self.done == 0 {
+            Ok(())
+        } else {
+            self.check_time()
+        };
+        let mut read = 0;
+        let taken = begun.and_then(|()| {
+            take_in(name, file, rules, |line, document| {
+                self.room = self.room.checked_sub(1).ok_or(RefreshError::TooLarge)?;
+                entry.documents += 1;
+                let (script, bytes) = (Script::of_text(&document.text), document.text.len() as u64);
+                if let Some(script) = script {
+                    *entry.scripts.entry(script).or_insert(0) += bytes;
+                }
+                let passages = self.fields.entries((number, line), script, document)?;
+                let count = passages.len() as u64;
+                for (at, passage) in (1..).zip(passages) {
+                    self.writer.add_document(passage)?;
+                    if at % PASSAGES_BETWEEN_REPORTS == 0 {
+                        self.report(name, file.bytes.min(read + bytes * at as u64 / count));
+                        self.check_time()?;
+                    }
+                }
+                read += bytes;
+                if entry
+                    .documents
+                    .is_multiple_of(PASSAGES_BETWEEN_REPORTS as u64)
+                {
+                    self.report(name, file.bytes.min(read));
+                    self.check_time()?;
+                }
+                Ok(())
+            })
+        });
+        self.done += file.bytes;
+        match taken {
+            Ok(losses) => {
+                entry.stamp = file.stamp.filter(|_| !losses.interrupted);
+                entry.caveats = losses.caveats;
+            }
+            Err(RefreshError::OutOfTime) => {
+                let name = name.to_owned();
+                let cause = "indexing stopped to stay within --max-time; run once without it to index the rest".to_owned();
+                entry.caveats.push(match entry.documents {
+                    0 => Caveat::Skipped { name, cause },
+                    _ => Caveat::PartlyRead { name, cause },
+                });
+                entry.cut_short_after = self.indexing.time;
+                entry.stamp = file.stamp.filter(|_| entry.documents > 0);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(entry)
+    }
+
+    fn report(&self, name: &str, bytes: u64) {
+        let event = Event::index(name, self.done + bytes, self.total);
+        self.indexing.progress.send(event);
+    }
+
+    fn check_time(&self) -> Result<(), RefreshError> {
+        match self.indexing.time {
+            Some(time) if self.started.elapsed() >= time => Err(RefreshError::OutOfTime),
+            _ => Ok(()),
+        }
+    }
 }

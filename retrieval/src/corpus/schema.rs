@@ -1,12 +1,15 @@
-//! What the index holds for each document.
+//! What the index holds for each passage. A document is stored whole with its first.
 
+use admiralty_core::snapshot::Snapshot;
 use admiralty_core::{Document, PartialDate};
 use chrono::Datelike;
 use tantivy::columnar::Column;
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value,
 };
-use tantivy::{DocAddress, DocId, Searcher, SegmentReader, TantivyDocument, TantivyError, doc};
+use tantivy::{
+    DocAddress, DocId, Searcher, SegmentReader, TantivyDocument, TantivyError, Term, doc,
+};
 
 use super::script::Script;
 
@@ -14,6 +17,9 @@ pub(super) const ANALYZER: &str = "terms";
 
 /// A word in a title counts as this many in the text.
 const TITLE_WEIGHT: usize = 2;
+
+/// A title or heading is indexed with every passage under it, so a longer one is cut.
+const CONTEXT_BYTES: usize = 400;
 
 /// Stands for the last day of an undated document, and the script of one without words.
 const UNKNOWN: u64 = u64::MAX;
@@ -24,6 +30,10 @@ pub(super) struct Fields {
     /// The number that the manifest gives the document's file.
     pub(super) file: Field,
     line: Field,
+    /// The first byte of the passage.
+    start: Field,
+    /// The file and line, on a document's first passage only.
+    key: Field,
     last_day: Field,
     script: Field,
     json: Field,
@@ -42,6 +52,8 @@ impl Fields {
             ),
             file: schema.add_u64_field("file", INDEXED | FAST),
             line: schema.add_u64_field("line", FAST),
+            start: schema.add_u64_field("start", FAST),
+            key: schema.add_bytes_field("key", INDEXED),
             last_day: schema.add_u64_field("last_day", FAST),
             script: schema.add_u64_field("script", FAST),
             json: schema.add_bytes_field("json", STORED),
@@ -49,28 +61,41 @@ impl Fields {
         (fields, schema.build())
     }
 
-    pub(super) fn entry(
+    /// One entry for each passage of `document`, which is on this `line` of `file`.
+    pub(super) fn entries(
         self,
-        file: u64,
-        line: u64,
+        (file, line): (u64, u64),
         script: Option<Script>,
-        document: &Document,
-    ) -> tantivy::Result<TantivyDocument> {
-        let mut entry = doc!(
-            self.file => file,
-            self.line => line,
-            self.last_day => document.published.map_or(UNKNOWN, |date| day_number(date.latest())),
-            self.script => script.map_or(UNKNOWN, |script| script as u64),
-            self.json => serde_json::to_vec(document)?,
-        );
-        document
-            .title
-            .iter()
-            .cycle()
-            .take(TITLE_WEIGHT)
-            .for_each(|title| entry.add_text(self.terms, title));
-        entry.add_text(self.terms, &document.text);
-        Ok(entry)
+        mut document: Document,
+    ) -> tantivy::Result<impl ExactSizeIterator<Item = TantivyDocument>> {
+        let mut json = Some(serde_json::to_vec(&document)?);
+        let snapshot = Snapshot::take_from(&mut document);
+        Ok((0..snapshot.passages().len()).map(move |number| {
+            let passage = &snapshot.passages()[number];
+            let mut entry = doc!(
+                self.file => file,
+                self.line => line,
+                self.start => passage.start as u64,
+                self.last_day => document.published.map_or(UNKNOWN, |date| day_number(date.latest())),
+                self.script => script.map_or(UNKNOWN, |script| script as u64),
+            );
+            if let Some(json) = json.take() {
+                entry.add_bytes(self.key, &key(file, line));
+                entry.add_bytes(self.json, &json);
+            }
+            let title = document.title.iter().cycle().take(TITLE_WEIGHT);
+            let about = title.chain(&document.issuer).map(String::as_str);
+            for text in about.chain(snapshot.context(passage)) {
+                entry.add_text(self.terms, &text[..text.floor_char_boundary(CONTEXT_BYTES)]);
+            }
+            entry.add_text(self.terms, &snapshot.text()[passage.clone()]);
+            entry
+        }))
+    }
+
+    /// What only the first passage of the document on this `line` of `file` has.
+    pub(super) fn key(self, file: u64, line: u64) -> Term {
+        Term::from_field_bytes(self.key, &key(file, line))
     }
 
     pub(super) fn document(
@@ -88,14 +113,19 @@ impl Fields {
     }
 }
 
+fn key(file: u64, line: u64) -> Vec<u8> {
+    [file.to_be_bytes(), line.to_be_bytes()].concat()
+}
+
 fn day_number(day: chrono::NaiveDate) -> u64 {
     day.num_days_from_ce().unsigned_abs().into()
 }
 
-/// What can be known of a segment's documents without loading them.
+/// What can be known of a segment's passages without loading them.
 pub(super) struct Columns {
     file: Column,
     line: Column,
+    start: Column,
     last_day: Column,
     script: Column,
 }
@@ -106,6 +136,7 @@ impl Columns {
         Ok(Self {
             file: column("file")?,
             line: column("line")?,
+            start: column("start")?,
             last_day: column("last_day")?,
             script: column("script")?,
         })
@@ -116,6 +147,10 @@ impl Columns {
             self.file.first(doc).unwrap_or(UNKNOWN),
             self.line.first(doc).unwrap_or(UNKNOWN),
         )
+    }
+
+    pub(super) fn start(&self, doc: DocId) -> usize {
+        self.start.first(doc).unwrap_or(0) as usize
     }
 
     pub(super) fn is_before(&self, doc: DocId, since: PartialDate) -> bool {

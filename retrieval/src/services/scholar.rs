@@ -20,7 +20,7 @@ mod work;
 use std::fmt;
 use std::sync::Arc;
 
-use admiralty_core::{Caveat, Cost, Kind, PortError, Profile, Ranking};
+use admiralty_core::{Caveat, Cost, Document, Kind, PortError, Profile, Ranking};
 use async_trait::async_trait;
 use futures::future::{OptionFuture, join_all};
 use futures::join;
@@ -61,7 +61,7 @@ pub struct Scholar {
     crossref: Crossref,
     unpaywall: Option<Unpaywall>,
     fetcher: Option<Arc<dyn Fetcher>>,
-    fetched: Once<Option<copies::FullText>>,
+    fetched: Once<Option<Document>>,
     failures: Failures,
 }
 

@@ -147,10 +147,7 @@ fn every_format_is_indexed_in_any_letter_case() {
         ("b/c.Tsv", "what\twhen\ntide\tMay"),
         ("e.PDF", "tide"),
     ]);
-    shelf.write(
-        "d.DocX",
-        crate::docx::of("<p><r><t>The tide fell.</t></r></p>", &[]),
-    );
+    shelf.write("d.RsT", "The tide fell.");
     let corpus = shelf.open();
     let mut found = Vec::from_iter(
         find(&corpus, "tide")
@@ -164,7 +161,7 @@ fn every_format_is_indexed_in_any_letter_case() {
         [
             ("a.HTML".into(), doi),
             ("b/c.Tsv".into(), None),
-            ("d.DocX".into(), None)
+            ("d.RsT".into(), None)
         ]
     );
     assert!(caveats(&corpus)[0].starts_with("skipped e.PDF: it is damaged"));

@@ -139,10 +139,6 @@ fn read_with(
     Ok(Reader::new(limits).file(&shelf.path(name), url)?.remove(0))
 }
 
-fn paragraphs(document: &Document) -> Vec<&str> {
-    document.text.split("\n\n").collect()
-}
-
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }

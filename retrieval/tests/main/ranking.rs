@@ -55,10 +55,10 @@ fn a_query_is_never_syntax() {
 fn ties_go_by_file_name_and_line_whenever_the_file_came() {
     let shelf = Shelf::new(&[("b.jsonl", &records(["spring tide"; 700]))]);
     shelf.open();
-    shelf.write("a.txt", "spring tide");
+    shelf.write("a.jsonl", &records(["spring tide"]));
     assert_eq!(
         names(answer(&shelf.open(), &Query::new("spring tide", 3))),
-        ["a.txt", "b.jsonl#L1", "b.jsonl#L2"]
+        ["a.jsonl#L1", "b.jsonl#L1", "b.jsonl#L2"]
     );
 }
 

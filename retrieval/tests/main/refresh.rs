@@ -102,3 +102,35 @@ fn a_damaged_index_is_built_again() {
         assert_eq!(names(find(&shelf.open(), "tide")), ["a.txt"], "{extension}");
     }
 }
+
+#[test]
+fn indexing_that_runs_out_of_time_says_so_and_is_completed_later() {
+    let long = "The tide was low all day at the quay and nothing moved.\n\n".repeat(20_000);
+    let shelf = Shelf::new(&[
+        ("a.md", &(long + "A whale came.")),
+        ("b.md", "A whale left."),
+    ]);
+    let hurried = admiralty_retrieval::Indexing {
+        time: Some(std::time::Duration::ZERO),
+        ..Default::default()
+    };
+    let corpus = admiralty_retrieval::Corpus::open_with(
+        &shelf.corpora,
+        shelf.indexes(),
+        &shelf.limits,
+        &hurried,
+    )
+    .unwrap();
+    let said = crate::caveats(&corpus);
+    assert!(
+        said[0].starts_with("read only part of a.md") && said[1].starts_with("skipped b.md"),
+        "{said:?}"
+    );
+    assert!(find(&corpus, "whale").is_empty() && find(&corpus, "tide").len() == 1);
+
+    let corpus = shelf.open();
+    assert_eq!(
+        (find(&corpus, "whale").len(), crate::caveats(&corpus).len()),
+        (2, 0)
+    );
+}

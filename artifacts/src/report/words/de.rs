@@ -58,6 +58,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "{0} in Tier 3, nicht gezählt",
     own_statement: "eigene Angabe von {0}",
     pages: "S. {0}",
+    ocr: "per OCR aus einem Scan gelesen",
     echoes: "Wiederholung gleichen Ursprungs{0}, einmal gezählt",
     for_it: "Dafür: {0}",
     for_verbatim: "Dafür, in genau diesen Worten: {0}",

@@ -54,6 +54,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "{0} in Tier 3, not counted",
     own_statement: "{0}'s own statement",
     pages: "p. {0}",
+    ocr: "read from a scan by OCR",
     echoes: "repeated from the same origin{0}, counted once",
     for_it: "For: {0}",
     for_verbatim: "For, in those very words: {0}",

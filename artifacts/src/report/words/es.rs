@@ -58,6 +58,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "{0} en Tier 3, sin contar",
     own_statement: "declaración propia de {0}",
     pages: "p. {0}",
+    ocr: "leído de un escaneo por OCR",
     echoes: "repetición del mismo origen{0}, contada una vez",
     for_it: "A favor: {0}",
     for_verbatim: "A favor, con esas mismas palabras: {0}",

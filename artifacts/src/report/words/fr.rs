@@ -58,6 +58,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "{0} en Tier 3, hors décompte",
     own_statement: "selon {0}, partie concernée",
     pages: "p. {0}",
+    ocr: "lu sur un scan par OCR",
     echoes: "reprise de même origine{0}, comptée une fois",
     for_it: "Pour : {0}",
     for_verbatim: "Pour, en ces termes mêmes : {0}",

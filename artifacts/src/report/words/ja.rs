@@ -54,6 +54,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "ほかに Tier 3 が {0} 件、集計外",
     own_statement: "{0} 自身の説明",
     pages: "{0} ページ",
+    ocr: "スキャンから OCR で読み取り",
     echoes: "同一の情報源からの重複{0}は一度だけ集計",
     for_it: "支持：{0}",
     for_verbatim: "支持（上記は原文のまま）：{0}",

@@ -81,6 +81,8 @@ pub(crate) struct Words {
     pub(super) own_statement: &'static str,
     /// The numbers of the pages quoted.
     pub(super) pages: &'static str,
+    /// Said of a claim whose quote was recognised from a picture.
+    pub(super) ocr: &'static str,
     /// The footnotes.
     pub(super) echoes: &'static str,
     /// A quote.

@@ -54,6 +54,7 @@ pub(super) static WORDS: Words = Words {
     uncounted: "另有 {0} 个 Tier 3 来源，不计入",
     own_statement: "{0} 的自述",
     pages: "第 {0} 页",
+    ocr: "由 OCR 从扫描件识别",
     echoes: "同源重复{0}，只计一次",
     for_it: "支持：{0}",
     for_verbatim: "支持（即上述原文）：{0}",

@@ -17,13 +17,6 @@ const TRIES: usize = 2;
 /// A shorter text is a landing page that shows the abstract.
 const SHORTEST_BYTES: usize = 4000;
 
-#[derive(Clone)]
-pub(super) struct FullText {
-    from: String,
-    text: String,
-    page_starts: Vec<usize>,
-}
-
 impl Scholar {
     /// None if there is nothing to quote, unless the work is retracted, which is worth saying.
     pub(super) async fn read(&self, work: &Work, in_full: bool, scope: &Scope) -> Option<Hit> {
@@ -33,16 +26,18 @@ impl Scholar {
             return Some(hit);
         }
         if in_full && let Some(copy) = self.full_text(work, scope).await {
-            hit.note = Some(format!("read in the open copy at {}", copy.from));
+            hit.note = Some(format!("read in the open copy at {}", copy.url));
             hit.document
                 .flags
                 .retain(|&flag| flag != Flag::AbstractOnly);
-            (hit.document.text, hit.document.page_starts) = (copy.text, copy.page_starts);
+            let document = &mut hit.document;
+            (document.text, document.structure) = (copy.text, copy.structure);
+            (document.page_starts, document.omissions) = (copy.page_starts, copy.omissions);
         }
         (!hit.document.text.is_empty()).then_some(hit)
     }
 
-    async fn full_text(&self, work: &Work, scope: &Scope) -> Option<FullText> {
+    async fn full_text(&self, work: &Work, scope: &Scope) -> Option<Document> {
         if let Some(id) = &work.open_pmcid {
             let from = format!("https://europepmc.org/article/PMC/{id}");
             if is_allowed(&from, scope)
@@ -51,11 +46,7 @@ impl Scholar {
                     .note(europe_pmc::NAME, self.europe_pmc.full_text(id).await)
                 && !text.is_empty()
             {
-                return Some(FullText {
-                    from,
-                    text,
-                    page_starts: Vec::new(),
-                });
+                return Some(Document::new(from, text));
             }
         }
         self.fetcher.as_ref()?;
@@ -70,20 +61,15 @@ impl Scholar {
     }
 
     /// A copy that cannot be had is no failure of a service: the abstract's flag tells of it.
-    async fn fetch(&self, url: &str, scope: &Scope) -> Option<FullText> {
+    async fn fetch(&self, url: &str, scope: &Scope) -> Option<Document> {
         let fetcher = self.fetcher.as_ref().filter(|_| is_allowed(url, scope))?;
         let ask = async {
             let pages = timeout(PATIENCE, fetcher.fetch(&[url.to_owned()])).await;
             let page = pages.ok().and_then(|pages| pages.into_iter().next()?.ok());
-            let page = page.filter(|page| page.text.len() >= SHORTEST_BYTES);
-            Ok(page.map(|page| FullText {
-                from: page.url,
-                text: page.text,
-                page_starts: page.page_starts,
-            }))
+            Ok(page.filter(|page| page.text.len() >= SHORTEST_BYTES))
         };
         let copy = self.fetched.get(url, ask).await.ok()??;
-        is_allowed(&copy.from, scope).then_some(copy)
+        is_allowed(&copy.url, scope).then_some(copy)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::words::{ENGLISH_FUNCTION_WORDS, WordList, is_cjk};
+use super::{ENGLISH_FUNCTION_WORDS, WordList, is_cjk};
 
 /// Abbreviations that never end a sentence.
 static TITLES: WordList = WordList::new(
