@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::console::Console;
 use crate::flags::RunFlags;
 use crate::json::Unapproved;
-use crate::run::Runner;
+use crate::runner::Runner;
 use crate::{Exit, Result};
 
 /// The runs under way at once in this process, and on a cluster.

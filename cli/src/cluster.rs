@@ -4,63 +4,10 @@ use std::sync::Arc;
 
 use admiralty_pipeline::Driver;
 use admiralty_setup::Setup;
-use clap::{Args, ValueEnum};
 
 use crate::console::Console;
+use crate::flags::{ClusterFlags, WorkerFlags};
 use crate::{Exit, Result};
-
-#[derive(Debug, Default, Args)]
-#[command(next_help_heading = "Many machines")]
-pub(crate) struct ClusterFlags {
-    /// The Temporal server whose workers do the work, such as localhost:7233
-    #[arg(long, value_name = "ADDR")]
-    temporal: Option<String>,
-    /// The folder or s3:// URL that every worker reaches [default: shared, in the store's folder]
-    #[arg(long, value_name = "DIR|URL", env = "DEEP_RESEARCH_SHARED_STORE")]
-    shared_store: Option<String>,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct WorkerFlags {
-    /// Take only these steps [default: all]
-    #[arg(long)]
-    only: Option<Only>,
-    /// The most steps at once that keep a processor busy
-    #[arg(long, value_name = "N", default_value_t = 4)]
-    judging_steps: usize,
-    /// The most steps at once that wait on one outside service
-    #[arg(long, value_name = "N", default_value_t = 32)]
-    waiting_steps: usize,
-    #[command(flatten)]
-    cluster: ClusterFlags,
-}
-
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Only {
-    /// Judging, reranking and searching a corpus
-    Judge,
-    /// The workflows, and the steps that wait on the network
-    Network,
-}
-
-impl ClusterFlags {
-    /// The flags again, for a command that is to be repeated.
-    pub(crate) fn repeated(&self) -> String {
-        let given = [
-            ("temporal", &self.temporal),
-            ("shared-store", &self.shared_store),
-        ]
-        .into_iter();
-        given
-            .filter_map(|(flag, value)| {
-                Some(format!(
-                    " --{flag} {}",
-                    crate::show::quoted(value.as_ref()?.as_ref())
-                ))
-            })
-            .collect()
-    }
-}
 
 #[cfg(feature = "temporal")]
 impl ClusterFlags {
@@ -91,6 +38,7 @@ impl ClusterFlags {
 
 #[cfg(feature = "temporal")]
 pub(crate) async fn work(setup: &Setup, console: &Console, flags: WorkerFlags) -> Result<Exit> {
+    use crate::flags::Only;
     use admiralty_worker::{Duties, WorkerSettings};
 
     let cluster = flags
@@ -100,13 +48,11 @@ pub(crate) async fn work(setup: &Setup, console: &Console, flags: WorkerFlags) -
         .ok_or("name the server with --temporal")?;
     let mut settings = WorkerSettings::default();
     (settings.judging_steps, settings.waiting_steps) = (flags.judging_steps, flags.waiting_steps);
-    settings.duties = flags.only.map_or(Duties::All, |only| {
-        if matches!(only, Only::Judge) {
-            Duties::Judge
-        } else {
-            Duties::Network
-        }
-    });
+    settings.duties = match flags.only {
+        None => Duties::All,
+        Some(Only::Judge) => Duties::Judge,
+        Some(Only::Network) => Duties::Network,
+    };
     settings
         .steps_per_minute
         .clone_from(&setup.config().steps_per_minute);

@@ -1,30 +1,19 @@
 //! `demo`.
 
 use std::fs;
-use std::path::{self, PathBuf};
+use std::path;
 
 use admiralty_core::Length;
 use admiralty_setup::Setup;
-use clap::Args;
 use include_dir::{Dir, include_dir};
 
 use crate::console::Console;
-use crate::flags::{GeneralFlags, RunFlags};
+use crate::flags::{DemoFlags, GeneralFlags, RunFlags};
 use crate::{Exit, Result, run};
 
 static SAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample");
 const QUESTION: &str =
     "How much electricity does the Varnhaven tidal lagoon generate, and what did it cost to build?";
-
-#[derive(Debug, Args)]
-pub(crate) struct DemoFlags {
-    /// The folder for the four files
-    #[arg(long, value_name = "DIR", default_value = "sample-report")]
-    out: PathBuf,
-    /// Replace a finished run in that folder
-    #[arg(long)]
-    force: bool,
-}
 
 pub(crate) async fn demo(
     setup: &Setup,

@@ -5,25 +5,12 @@ use std::path::PathBuf;
 
 use admiralty_core::MemoryBlobs;
 use admiralty_setup::Setup;
-use admiralty_tasks::{self as tasks, ExportFormat};
-use clap::Args;
+use admiralty_tasks as tasks;
 use serde::Serialize;
 
 use crate::console::Console;
+use crate::flags::ExportFlags;
 use crate::{Exit, Result};
-
-#[derive(Debug, Args)]
-pub(crate) struct ExportFlags {
-    /// The run's folder
-    #[arg(default_value = ".")]
-    dir: PathBuf,
-    /// html, pdf or docx for the report; bibtex or ris for its sources
-    #[arg(long)]
-    format: ExportFormat,
-    /// Where to write it [default: in the run's folder]
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
 
 #[derive(Serialize)]
 struct Exported {

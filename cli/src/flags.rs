@@ -1,18 +1,19 @@
 //! The command line.
 
+mod daemon;
 mod plan;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use admiralty_core::{Corpora, Length, Options, RunId};
-use admiralty_tasks::Metric;
+use admiralty_core::{Corpora, Language, Length, Options, RunId};
+use admiralty_tasks::{ExportFormat, Metric};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::cluster::ClusterFlags;
-pub(crate) use plan::{LimitFlags, ModelFlags, PlanFlags, SourceFlags};
+pub(crate) use daemon::*;
+use plan::{LimitFlags, ModelFlags, PlanFlags, SourceFlags};
 
 /// Research in which every claim is tied to a quote, checked by a second model and graded by rule.
 #[derive(Debug, Parser)]
@@ -70,7 +71,7 @@ pub(crate) enum Command {
     /// Plan a question, and once the plan is approved, write a graded report
     Run(RunFlags),
     /// Research a question on the sample documents that this program carries
-    Demo(crate::demo::DemoFlags),
+    Demo(DemoFlags),
     /// Go on with an interrupted run
     Resume {
         /// The run's id [default: the latest unfinished one]
@@ -94,7 +95,7 @@ pub(crate) enum Command {
         strict: bool,
     },
     /// Write a finished run in another format
-    Export(crate::export::ExportFlags),
+    Export(ExportFlags),
     /// Recommend skills, plugins and MCP servers for a finished run's question; install nothing
     SuggestTooling {
         /// The run's folder
@@ -105,13 +106,13 @@ pub(crate) enum Command {
         hats: Option<PathBuf>,
     },
     /// Serve the web page and the HTTP API, and fire the schedules
-    Serve(crate::serve::ServeFlags),
+    Serve(ServeFlags),
     /// Perform the steps of runs that are submitted with --temporal
-    Worker(crate::cluster::WorkerFlags),
+    Worker(WorkerFlags),
     /// Serve agents over MCP, on standard input and output
-    Mcp(crate::serve::ServiceFlags),
+    Mcp(ServiceFlags),
     /// Research a topic again and again, each time opening with what has changed
-    Schedule(crate::schedule::ScheduleFlags),
+    Schedule(ScheduleFlags),
     /// Grade a claim against your sources
     Check(CheckFlags),
     /// Check anyone's cited report against the pages that it cites
@@ -151,7 +152,7 @@ pub(crate) enum Command {
     },
     /// Manage the local models
     #[command(subcommand)]
-    Models(crate::models::ModelsCommand),
+    Models(ModelsCommand),
     /// Print a shell's completion script
     Completions { shell: Shell },
 }
@@ -214,6 +215,39 @@ pub(crate) enum RunsCommand {
     Show { id: RunId },
     /// Delete one, and the snapshots that no other run needs; its four files stay
     Delete { id: RunId },
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum ModelsCommand {
+    /// Download them now, for a machine that will go offline
+    Fetch {
+        /// Only those for sources in this language [default: all]
+        #[arg(long)]
+        lang: Option<Language>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct DemoFlags {
+    /// The folder for the four files
+    #[arg(long, value_name = "DIR", default_value = "sample-report")]
+    pub out: PathBuf,
+    /// Replace a finished run in that folder
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ExportFlags {
+    /// The run's folder
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+    /// html, pdf or docx for the report; bibtex or ris for its sources
+    #[arg(long)]
+    pub format: ExportFormat,
+    /// Where to write it [default: in the run's folder]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

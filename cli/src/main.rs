@@ -9,10 +9,11 @@ mod flags;
 mod gate;
 mod jobs;
 mod json;
-mod mcp;
 mod measure;
 mod models;
+mod repeat;
 mod run;
+mod runner;
 mod runs;
 mod schedule;
 mod serve;
@@ -118,7 +119,7 @@ async fn dispatch(cli: Cli, console: &Console) -> Result<Exit> {
             tooling::suggest(&setup, console, &dir, hats.as_deref()).await
         }
         Command::Serve(flags) => serve::serve(&setup, console, flags).await,
-        Command::Mcp(flags) => mcp::mcp(&setup, flags).await,
+        Command::Mcp(flags) => serve::mcp(&setup, flags).await,
         Command::Schedule(flags) => schedule::schedule(&setup, console, flags, general).await,
         Command::Check(flags) => jobs::check(&setup, console, flags).await,
         Command::Audit(flags) => measure::audit(&setup, console, flags).await,

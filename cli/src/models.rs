@@ -2,21 +2,11 @@
 
 use admiralty_core::Language;
 use admiralty_setup::Setup;
-use clap::Subcommand;
 use indicatif::HumanBytes;
 
 use crate::console::Console;
+use crate::flags::ModelsCommand;
 use crate::{Exit, Result};
-
-#[derive(Debug, Subcommand)]
-pub(crate) enum ModelsCommand {
-    /// Download them now, for a machine that will go offline
-    Fetch {
-        /// Only those for sources in this language [default: all]
-        #[arg(long)]
-        lang: Option<Language>,
-    },
-}
 
 pub(crate) async fn manage(
     setup: &Setup,

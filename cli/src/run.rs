@@ -1,20 +1,15 @@
 //! `run` and `resume`.
 
-use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use admiralty_artifacts::{Artifact, OutputFolder};
-use admiralty_core::{Report, RunId, RunStore};
-use admiralty_pipeline::{Approved, Driver, Engine, Filing};
+use admiralty_artifacts::OutputFolder;
+use admiralty_core::{RunId, RunStore};
 use admiralty_setup::{Request, Setup};
-use admiralty_store::Store;
 
-use crate::cluster::ClusterFlags;
 use crate::console::Console;
-use crate::flags::{GeneralFlags, RunFlags};
-use crate::json::Finished;
-use crate::{Exit, Result, batch, gate, show, tooling};
+use crate::flags::{ClusterFlags, GeneralFlags, RunFlags};
+use crate::runner::Runner;
+use crate::{Exit, Result, batch, gate, repeat};
 
 pub(crate) async fn run(
     setup: &Setup,
@@ -40,7 +35,7 @@ pub(crate) async fn run(
             .await?;
         hint.inspect(|hint| console.note(&format!("note: {hint}")));
         if !gate::passes(console, &file, flags.yes, &setup.config().limits, || {
-            show::how_to_run(&file, &flags, general)
+            repeat::how_to_run(&file, &flags, general)
         })? {
             return Ok(Exit::AwaitsApproval);
         }
@@ -81,98 +76,4 @@ fn request(setup: &Setup, flags: &RunFlags) -> Result<Request> {
     };
     flags.apply(&mut request.options, &mut request.corpora);
     Ok(request)
-}
-
-/// Takes approved plans to their reports, here or on a cluster.
-pub(crate) struct Runner<'a> {
-    setup: &'a Setup,
-    console: &'a Console,
-    pub store: Store,
-    driver: Option<Arc<dyn Driver>>,
-    /// The flags that `resume` must be given again.
-    repeated: String,
-}
-
-impl<'a> Runner<'a> {
-    pub(crate) async fn new(
-        setup: &'a Setup,
-        console: &'a Console,
-        cluster: &ClusterFlags,
-        strict: bool,
-    ) -> Result<Self> {
-        let repeated = cluster.repeated() + if strict { " --strict" } else { "" };
-        Ok(Self {
-            setup,
-            console,
-            store: setup.store()?,
-            driver: cluster.driver(setup).await?,
-            repeated,
-        })
-    }
-
-    pub(crate) fn is_remote(&self) -> bool {
-        self.driver.is_some()
-    }
-
-    pub(crate) async fn start(
-        &self,
-        engine: &Engine,
-        approved: Approved,
-        folder: &OutputFolder,
-        flags: &RunFlags,
-    ) -> Result<Exit> {
-        let (config, mut filing) = (self.setup.config(), Filing::new(folder.dir()));
-        (filing.force, filing.settings) = (flags.force, Some(config.keep(&self.store).await?));
-        let id = engine.start(&self.store, approved, filing).await?;
-        let report = self.finish(engine, id, folder).await?;
-        if flags.notify {
-            self.console.note(
-                &match admiralty_server::mail_report(config, folder.dir(), &[]).await {
-                    Ok(sent_to) => format!("Mailed to {}.", sent_to.join(", ")),
-                    Err(error) => {
-                        format!("warning: the report is published, but was not mailed: {error}")
-                    }
-                },
-            );
-        }
-        if let Some(copy) = &flags.output {
-            copy_report(folder, copy).map_err(|error| {
-                format!("cannot copy the report to {}: {error}", copy.display())
-            })?;
-        }
-        Ok(Exit::failed_if(flags.strict && report.falls_short()))
-    }
-
-    async fn finish(&self, engine: &Engine, id: RunId, folder: &OutputFolder) -> Result<Report> {
-        let (console, advice) = (
-            self.console,
-            format!("go on with: deep-research resume {id}{}", self.repeated),
-        );
-        let report = tokio::select! {
-            report = engine.finish_on(self.driver.as_deref(), &self.store, id) => report.map_err(|error| format!("{error}; {advice}"))?,
-            _ = tokio::signal::ctrl_c() => return Err(format!("interrupted; {advice}").into()),
-        };
-        console.clear();
-        console.conclude(&Finished::new(id, &report, folder), || {
-            [
-                show::report(&report, folder),
-                vec![format!("This is run {id}.")],
-            ]
-            .concat()
-        })?;
-        // The report is published, so a failure here must not look like the run's.
-        if report.plan.options.suggest_tooling
-            && let Err(error) = tooling::suggest(self.setup, console, folder.dir(), None).await
-        {
-            console.note(&format!("warning: no tools were suggested: {error}"));
-        }
-        Ok(report)
-    }
-}
-
-/// It is read first, since `copy` may be the report itself.
-fn copy_report(folder: &OutputFolder, copy: &Path) -> std::io::Result<()> {
-    let report = fs::read(folder.path(Artifact::Report))?;
-    copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(copy, report)
 }

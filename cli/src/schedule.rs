@@ -1,58 +1,17 @@
 //! `schedule`.
 
 use std::future;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use admiralty_artifacts::OutputFolder;
-use admiralty_server::{Cadence, Firing, Schedule, Schedules, ServiceError};
+use admiralty_server::{Firing, Schedule, Schedules, ServiceError};
 use admiralty_setup::Setup;
-use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use crate::console::Console;
-use crate::flags::{GeneralFlags, PlanFlags};
-use crate::show::quoted;
+use crate::flags::{Action, GeneralFlags, ScheduleFlags};
+use crate::repeat::quoted;
 use crate::{Exit, Result, gate};
-
-#[derive(Debug, Args)]
-#[command(subcommand_negates_reqs = true)]
-pub(crate) struct ScheduleFlags {
-    #[command(subcommand)]
-    action: Option<Action>,
-    /// What to research
-    #[arg(required_unless_present = "plan", conflicts_with = "plan")]
-    topic: Vec<String>,
-    /// Schedule this plan, which you have read, in place of a topic
-    #[arg(long, value_name = "FILE")]
-    plan: Option<PathBuf>,
-    /// When, in local time: minute, hour, day, month and weekday
-    #[arg(long, value_name = "EXPR", default_value = "0 8 * * *")]
-    cron: Cadence,
-    /// The folder for the plan, and for a dated folder each time
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    out: PathBuf,
-    /// Write the plan there though it holds an edited plan or a finished run
-    #[arg(long)]
-    force: bool,
-    /// Mail each report to SMTP_TO
-    #[arg(long)]
-    notify: bool,
-    /// Approve the plan unseen
-    #[arg(long, short)]
-    yes: bool,
-    #[command(flatten)]
-    shape: PlanFlags,
-}
-
-#[derive(Debug, Subcommand)]
-enum Action {
-    /// List the schedules, the newest first
-    List,
-    /// End one; its reports stay
-    Remove { id: String },
-    /// Fire them as they fall due, until Ctrl-C
-    Run,
-}
 
 #[derive(Serialize)]
 struct Removed<'a> {

@@ -1,55 +1,17 @@
-//! `serve`.
+//! `serve` and `mcp`.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
-use admiralty_core::Secret;
-use admiralty_server::{Listener, Service, ServiceSettings};
+use admiralty_server::{Listener, Service, ServiceSettings, serve_mcp};
 use admiralty_setup::Setup;
-use clap::Args;
 use serde::Serialize;
 
 use crate::console::Console;
-use crate::flags::{LimitFlags, ModelFlags, SourceFlags};
+use crate::flags::{ServeFlags, ServiceFlags};
 use crate::{Exit, Result};
 
-#[derive(Debug, Args)]
-pub(crate) struct ServeFlags {
-    /// The port; 0 takes a free one
-    #[arg(long, default_value_t = 8000)]
-    port: u16,
-    /// The address; any but loopback needs a token
-    #[arg(long, default_value = "127.0.0.1")]
-    host: IpAddr,
-    /// What clients must send as a bearer token, or type as the password
-    #[arg(long, env = "DEEP_RESEARCH_TOKEN", hide_env_values = true)]
-    token: Option<Secret>,
-    #[command(flatten)]
-    service: ServiceFlags,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct ServiceFlags {
-    /// The most tasks that may be queued or running
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    queue: usize,
-    /// The most that run at once
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    workers: usize,
-    /// Keep local documents' text from remote models and queries, in every task
-    #[arg(long)]
-    confidential: bool,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    models: ModelFlags,
-    #[command(flatten)]
-    sources: SourceFlags,
-    #[command(flatten)]
-    cluster: crate::cluster::ClusterFlags,
-}
-
 impl ServiceFlags {
-    pub(crate) async fn open(&self, setup: &Setup) -> Result<Service> {
+    async fn open(&self, setup: &Setup) -> Result<Service> {
         let (mut options, corpora) = self.sources.over(&setup.config().run);
         options.confidential |= self.confidential;
         self.models.apply(&mut options);
@@ -81,5 +43,11 @@ pub(crate) async fn serve(setup: &Setup, console: &Console, flags: ServeFlags) -
         () = crate::schedule::fire(setup, console) => {}
         _ = tokio::signal::ctrl_c() => {}
     }
+    Ok(Exit::Done)
+}
+
+/// Standard output belongs to the protocol.
+pub(crate) async fn mcp(setup: &Setup, flags: ServiceFlags) -> Result<Exit> {
+    serve_mcp(flags.open(setup).await?).await?;
     Ok(Exit::Done)
 }

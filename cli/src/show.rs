@@ -1,75 +1,9 @@
 //! Results as lines for a person.
 
-use std::path::Path;
-
 use admiralty_artifacts::{Artifact, OutputFolder, Verification};
 use admiralty_core::{Caveat, Report, Stance, Status};
 use admiralty_setup::{Checkup, Health};
 use admiralty_tasks::{CheckedClaim, Item, Judgement, ReadText, SearchResults};
-
-use crate::flags::{GeneralFlags, RunFlags};
-
-/// The command that runs the plan, with the flags that a plan does not hold.
-pub(crate) fn how_to_run(plan: &Path, flags: &RunFlags, general: &GeneralFlags) -> Vec<String> {
-    let mut command = format!(
-        "  deep-research run --plan {} --out {}",
-        quoted(plan),
-        quoted(&flags.out)
-    );
-    command += &(general.repeated() + &flags.cluster.repeated());
-    command.extend(
-        flags
-            .output
-            .iter()
-            .map(|file| format!(" --output {}", quoted(file))),
-    );
-    command.extend(switched_on([
-        (" --notify", flags.notify),
-        (" --force", flags.force),
-        (" --strict", flags.strict),
-    ]));
-    vec![
-        format!(
-            "Nothing has been searched. Read or edit {}, then run it:",
-            plan.display()
-        ),
-        command,
-    ]
-}
-
-impl GeneralFlags {
-    /// These flags again, for a command that is to be repeated.
-    pub(crate) fn repeated(&self) -> String {
-        let files = [
-            ("config", &self.config),
-            ("registry", &self.registry),
-            ("overlay", &self.overlay),
-            ("experts", &self.experts),
-        ];
-        let files: String = files
-            .into_iter()
-            .filter_map(|(flag, file)| Some(format!(" --{flag} {}", quoted(file.as_ref()?))))
-            .collect();
-        files
-            + &switched_on([
-                (" --offline", self.offline),
-                (" --allow-private-hosts", self.allow_private_hosts),
-            ])
-            .collect::<String>()
-    }
-}
-
-fn switched_on<const N: usize>(switches: [(&str, bool); N]) -> impl Iterator<Item = &str> {
-    switches
-        .into_iter()
-        .filter_map(|(flag, is_on)| is_on.then_some(flag))
-}
-
-/// A path as one word for a shell.
-pub(crate) fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
-}
 
 pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
     let mut lines = vec![report.plan.question.clone(), String::new()];

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+/// A shorter key is a stand-in such as `test`, and hiding it would garble ordinary words.
+pub const SHORTEST_KEY: usize = 8;
+
 /// A service's words, made fit for a message.
 pub fn one_line(text: &str) -> String {
     const MOST_CHARS: usize = 200;

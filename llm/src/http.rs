@@ -101,7 +101,7 @@ impl HttpModel {
             .ok_or_else(|| PortError::transient("the reply ended before the model did"))?;
         Ok(Reply {
             ending,
-            text: self.connection.scrub(&heard.reply.text),
+            text: self.connection.settings.scrub(&heard.reply.text),
             ..heard.reply
         })
     }

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+#[cfg(feature = "http")]
+use admiralty_core::internal::SHORTEST_KEY;
 use admiralty_core::{Cost, Secret};
 
 /// How one model is reached and called. What is unset takes its provider's default.
@@ -31,6 +33,15 @@ impl ModelSettings {
         Some(Cost::dollars(
             (input * input_tokens as f64 + output * output_tokens as f64) / 1e6,
         ))
+    }
+
+    /// `text` without the key.
+    #[cfg(feature = "http")]
+    pub(crate) fn scrub(&self, text: &str) -> String {
+        match &self.key {
+            Some(key) if key.expose().len() >= SHORTEST_KEY => key.scrub(text),
+            _ => text.to_owned(),
+        }
     }
 }
 

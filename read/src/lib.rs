@@ -20,6 +20,7 @@ mod formula;
 mod front_matter;
 mod html;
 mod markdown;
+mod markup;
 mod numbering;
 mod odf;
 mod omml;

@@ -1,13 +1,11 @@
 //! What every reader of marked-up text reduces it to.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use admiralty_core::Document;
+use admiralty_core::{Document, structure};
 use regex::Regex;
 
 use super::pattern;
-use super::room::Room;
-use super::table::{self, Cell, RowCells};
 
 /// Headings under which nothing is the page's own word.
 static BACK_MATTER: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,6 +37,23 @@ pub(super) enum Kind {
     Heading(u8),
     ListItem,
     Row,
+}
+
+/// What the rows of one table share. Rows are in the same table if they hold the same `Arc`.
+#[derive(Default)]
+pub(crate) struct Head {
+    /// The caption that the file itself ties to the table.
+    pub(crate) caption: Option<String>,
+    pub(crate) headers: Vec<String>,
+}
+
+/// A row's table, and where its cells stand in its block's text.
+#[derive(Clone)]
+pub(crate) struct RowCells {
+    pub(crate) head: Arc<Head>,
+    /// The label over the rows that it belongs with.
+    pub(crate) group: Option<String>,
+    pub(crate) cells: Vec<structure::Cell>,
 }
 
 impl Block {
@@ -108,12 +123,6 @@ impl Prose {
         let mut document = self.into_document("");
         document.title = title;
         document
-    }
-
-    /// Adds a table's rows.
-    pub(super) fn push_table(&mut self, caption: Option<String>, rows: &[Vec<Cell>], room: &Room) {
-        let blocks = table::blocks(caption, rows, room).into_iter();
-        self.0.extend(blocks.map(|(_, block)| block));
     }
 
     /// The blocks on one line, as in a table's cell.

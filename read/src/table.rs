@@ -10,26 +10,18 @@ use std::sync::Arc;
 
 use admiralty_core::structure;
 
-use crate::prose::{Block, Kind, unwrapped};
+use crate::prose::{Block, Head, Kind, Prose, RowCells, unwrapped};
+use crate::room::Room;
 pub(crate) use body::{blocks, records};
 pub(crate) use content::is_value;
 pub(crate) use grid::Cell;
 
-/// What the rows of one table share. Rows are in the same table if they hold the same `Arc`.
-#[derive(Default)]
-pub(crate) struct Head {
-    /// The caption that the file itself ties to the table.
-    pub(crate) caption: Option<String>,
-    pub(crate) headers: Vec<String>,
-}
-
-/// A row's table, and where its cells stand in its block's text.
-#[derive(Clone)]
-pub(crate) struct RowCells {
-    pub(crate) head: Arc<Head>,
-    /// The label over the rows that it belongs with.
-    pub(crate) group: Option<String>,
-    pub(crate) cells: Vec<structure::Cell>,
+impl Prose {
+    /// Adds a table's rows.
+    pub(crate) fn push_table(&mut self, caption: Option<String>, rows: &[Vec<Cell>], room: &Room) {
+        let blocks = blocks(caption, rows, room).into_iter();
+        self.0.extend(blocks.map(|(_, block)| block));
+    }
 }
 
 impl Head {

@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::error::parse_file;
-use crate::{SetupError, mail};
+use crate::{SetupError, smtp_variables};
 
 /// A `.env` file comes with whatever folder the command is run in, so it is trusted less.
 #[derive(Debug, Default)]
@@ -60,7 +60,7 @@ fn variables_in(text: &str) -> Result<BTreeMap<String, String>, String> {
             || ["_API_KEY", "_BASE_URL", "_MODEL"]
                 .iter()
                 .any(|end| name.ends_with(end))
-            || mail::VARIABLES.contains(&name)
+            || smtp_variables::ALL.contains(&name)
     };
     let mut variables = BTreeMap::new();
     for entry in dotenvy::from_read_iter(text.replace('\r', "\n").as_bytes()) {

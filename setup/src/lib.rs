@@ -29,6 +29,7 @@ mod offers;
 mod resumption;
 mod services;
 mod setup;
+mod smtp_variables;
 mod task_file;
 mod tooling;
 

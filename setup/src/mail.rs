@@ -4,14 +4,7 @@ use admiralty_core::Secret;
 use serde::Deserialize;
 
 use crate::environment::Environment;
-
-const HOST: &str = "SMTP_HOST";
-const PORT: &str = "SMTP_PORT";
-const USER: &str = "SMTP_USER";
-const PASSWORD: &str = "SMTP_PASSWORD";
-const FROM: &str = "SMTP_FROM";
-const TO: &str = "SMTP_TO";
-pub(crate) const VARIABLES: [&str; 6] = [HOST, PORT, USER, PASSWORD, FROM, TO];
+use crate::smtp_variables::{FROM, HOST, PASSWORD, PORT, TO, USER};
 
 /// How reports are mailed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]

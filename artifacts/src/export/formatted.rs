@@ -65,3 +65,10 @@ fn escaped(text: &str) -> String {
 fn each<T>(items: impl IntoIterator<Item = T>, markup: impl FnMut(T) -> String) -> String {
     items.into_iter().map(markup).collect()
 }
+
+fn link(url: &str, markup: &str) -> String {
+    format!(
+        r#"<a href="{}" target="_blank" rel="noopener noreferrer">{markup}</a>"#,
+        escaped(url)
+    )
+}

@@ -2,6 +2,7 @@
 
 mod attention;
 mod embeddings;
+mod head;
 mod layer;
 mod norm;
 mod relative;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::attention::{Head, Strips};
+use super::head::{Head, Strips};
 use super::norm::LayerNorm;
 use crate::Result;
 use crate::config::Config;

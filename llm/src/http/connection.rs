@@ -18,8 +18,6 @@ use crate::{ModelName, ModelSettings, Provider};
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 const MOST_REPLY_BYTES: usize = 32 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-/// A shorter key is a stand-in such as `none`, and hiding it would garble ordinary words.
-const SHORTEST_KEY: usize = 8;
 
 pub(super) struct Connection {
     pub model: ModelName,
@@ -131,18 +129,6 @@ impl Connection {
             .unwrap_or(if self.is_local() { 1 } else { 4 })
     }
 
-    pub(super) fn scrub(&self, text: &str) -> String {
-        match self
-            .settings
-            .key
-            .as_ref()
-            .filter(|key| key.expose().len() >= SHORTEST_KEY)
-        {
-            Some(key) => key.scrub(text),
-            None => text.to_owned(),
-        }
-    }
-
     /// Posts to `path` under the base URL. Any status but success is an error.
     pub(super) async fn post(&self, path: &[&str], json: &Value) -> Result<Body<'_>, PortError> {
         let mut url = self.base.clone();
@@ -178,7 +164,13 @@ impl Connection {
             return Ok(body);
         }
         let said = serde_json::from_slice(&body.bytes().await?).unwrap_or_default();
-        Err(diagnose(self, status.as_u16(), &headers, &said))
+        Err(diagnose(
+            &self.model,
+            &self.settings,
+            status.as_u16(),
+            &headers,
+            &said,
+        ))
     }
 
     fn is_loopback(&self) -> bool {
@@ -287,7 +279,8 @@ fn object(connection: &Connection, bytes: &[u8]) -> Result<Value, PortError> {
                 .as_u64()
                 .and_then(|code| code.try_into().ok());
             Err(diagnose(
-                connection,
+                &connection.model,
+                &connection.settings,
                 status.unwrap_or(500),
                 &HeaderMap::new(),
                 &said,

@@ -5,8 +5,8 @@ use admiralty_core::internal::one_line;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use super::connection::Connection;
 use crate::settings::mentions;
+use crate::{ModelName, ModelSettings};
 
 const MESSAGES: [&str; 4] = ["/error/message", "/error", "/message", "/detail"];
 const TOO_LONG: [&str; 10] = [
@@ -39,7 +39,8 @@ const UNKNOWN_MODEL: [&str; 5] = [
 const BAD_KEY: [&str; 3] = ["invalid_api_key", "api_key_invalid", "authentication_error"];
 
 pub(super) fn diagnose(
-    connection: &Connection,
+    name: &ModelName,
+    settings: &ModelSettings,
     status: u16,
     headers: &HeaderMap,
     said: &Value,
@@ -48,10 +49,10 @@ pub(super) fn diagnose(
         .iter()
         .find_map(|pointer| said.pointer(pointer)?.as_str());
     let words = words.map_or_else(String::new, |words| {
-        format!(": {}", one_line(&connection.scrub(words)))
+        format!(": {}", one_line(&settings.scrub(words)))
     });
-    let (name, all) = (&connection.name, said.to_string());
-    let variable = connection.model.provider().as_str().to_uppercase();
+    let all = said.to_string();
+    let variable = name.provider().as_str().to_uppercase();
     match status {
         _ if status == 401 || mentions(&all, &BAD_KEY) => PortError::Refused(format!(
             "{name} refused the key in {variable}_API_KEY (HTTP {status}){words}"

@@ -8,7 +8,7 @@ use roxmltree::Node;
 
 use super::styles::Styles;
 use super::{open, setting};
-use crate::cited::{escaped, link, raised, table};
+use crate::markup::{escaped, link, raised, table};
 use crate::omml;
 use crate::prose::unwrapped;
 use crate::xml::{attribute, child, name, outermost, parse};

@@ -7,7 +7,7 @@ use dom_query::{Document as Dom, NodeRef};
 use super::blocks::{BLOCKS, LEFT_OUT};
 use super::{decoded, hidden};
 use crate::ReadError;
-use crate::cited::{escaped, link, raised, table};
+use crate::markup::{escaped, link, raised, table};
 use crate::prose::unwrapped;
 
 pub(crate) fn cited(bytes: &[u8]) -> Result<String, ReadError> {

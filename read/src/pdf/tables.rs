@@ -17,8 +17,8 @@ pub(super) use cells::wide_gaps;
 use super::direction::reads_leftwards;
 use super::page::Row;
 use super::words::Vocabulary;
+use crate::prose::Head;
 use crate::prose::{Block, Kind};
-use crate::table::Head;
 
 /// Whether a row has a label and an amount, as the rows of a statement do.
 pub(super) fn has_amount(row: &Row) -> bool {

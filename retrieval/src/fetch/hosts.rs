@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use texting_robots::Robot;
 use tokio::sync::{Mutex as AsyncMutex, Semaphore};
 use tokio::time::{Instant, sleep_until, timeout};
 use url::Url;
 
-use super::robots::Known;
 use crate::FetchError;
 
 /// The most requests at once, over all hosts.
@@ -27,6 +27,13 @@ pub(super) const STRIKES: u32 = 3;
 const REMEMBERED: usize = 2_000;
 
 type HostAndPort = (String, Option<u16>);
+
+/// A site's rules, or `None` if it has none.
+pub(super) type Rules = Option<Robot>;
+
+/// What came of asking a site for its rules, and until when that holds. The lock is held while
+/// asking, so that a site is asked once however many of its pages are waiting.
+pub(super) type RobotsCache = AsyncMutex<Option<(Instant, Result<Rules, FetchError>)>>;
 
 pub(super) struct Hosts {
     per_host: usize,
@@ -54,8 +61,8 @@ impl Hosts {
                 overall: Arc::clone(&self.overall),
                 last_start: AsyncMutex::default(),
                 health: Mutex::default(),
-                http_robots: Known::default(),
-                https_robots: Known::default(),
+                http_robots: RobotsCache::default(),
+                https_robots: RobotsCache::default(),
             }),
         };
         known.insert(key, (Instant::now(), Arc::clone(&host)));
@@ -75,8 +82,8 @@ pub(super) struct Host {
     overall: Arc<Semaphore>,
     last_start: AsyncMutex<Option<Instant>>,
     health: Mutex<Health>,
-    http_robots: Known,
-    https_robots: Known,
+    http_robots: RobotsCache,
+    https_robots: RobotsCache,
 }
 
 #[derive(Default)]
@@ -88,7 +95,7 @@ struct Health {
 
 impl Host {
     /// Each scheme has its own robots.txt.
-    pub(super) fn robots(&self, url: &Url) -> &Known {
+    pub(super) fn robots(&self, url: &Url) -> &RobotsCache {
         match url.scheme() {
             "https" => &self.https_robots,
             _ => &self.http_robots,

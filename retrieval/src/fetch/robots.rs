@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use admiralty_core::blocking;
 use texting_robots::Robot;
-use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::Url;
 
 use super::HttpFetcher;
-use super::hosts::REST;
+use super::hosts::{REST, Rules};
 use super::redirects::Trail;
 use super::transport::{Reply, Size};
 use crate::FetchError;
@@ -22,13 +21,6 @@ const MOST_BYTES: usize = 512 * 1024;
 
 /// The RFC lets rules be kept for a day.
 const KEPT: Duration = Duration::from_secs(24 * 60 * 60);
-
-/// A site's rules, or `None` if it has none.
-type Rules = Option<Robot>;
-
-/// What came of asking a site for its rules, and until when that holds. The lock is held while
-/// asking, so that a site is asked once however many of its pages are waiting.
-pub(super) type Known = Mutex<Option<(Instant, Result<Rules, FetchError>)>>;
 
 impl HttpFetcher {
     /// The delay that the site wants between requests, if `url` may be fetched.

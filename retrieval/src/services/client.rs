@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use admiralty_core::internal::{is_loopback, one_line};
+use admiralty_core::internal::{SHORTEST_KEY, is_loopback, one_line};
 use admiralty_core::{Manners, PortError, Secret};
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
@@ -20,8 +20,6 @@ pub(super) const MINUTE: Duration = Duration::from_secs(60);
 /// After decompression. Twenty long pages fit.
 pub(super) const MAX_REPLY_BYTES: usize = 32 << 20;
 const MAX_REDIRECTS: usize = 3;
-/// A shorter key is a stand-in such as `test`, and hiding it would garble ordinary words.
-const SHORTEST_KEY: usize = 8;
 /// Where services put the words of an error, the most telling first.
 const MESSAGES: [&str; 8] = [
     "/detail/error",

@@ -116,3 +116,13 @@ fn is_acronym(word: &str) -> bool {
 fn is_hiragana(c: char) -> bool {
     ('\u{3041}'..='\u{309f}').contains(&c)
 }
+
+/// Lower-case letters and digits, in words parted by single spaces.
+pub(super) fn folded(text: &str) -> String {
+    let is_gap = |c: char| {
+        c.is_whitespace()
+            || (!c.is_alphanumeric() && (c.is_ascii() || ('\u{2000}'..='\u{206f}').contains(&c)))
+    };
+    let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
+    words.join(" ").to_lowercase()
+}

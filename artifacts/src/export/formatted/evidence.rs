@@ -4,7 +4,7 @@ use admiralty::Grade;
 use admiralty_core::{SourceId, Stance};
 
 use super::chrome::{self, both};
-use super::{Snapshots, each, escaped};
+use super::{Snapshots, each, escaped, link};
 use crate::records::{ClaimRecord, QuoteRecord, SourceRecord};
 use crate::text::{is_web, shorten};
 use crate::verify::{Run, rebuild};
@@ -64,7 +64,7 @@ fn card(claim: &ClaimRecord, source: &SourceRecord, snapshots: &Snapshots) -> St
     let name = |text: &str| escaped(&shorten(text, NAME_CHARS));
     let mut title = name(source.title.as_ref().unwrap_or(&source.url));
     if is_web(&source.url) {
-        title = super::html::link(&source.url, &title);
+        title = link(&source.url, &title);
     }
     let snapshot = source.snapshot_sha256.and_then(|hash| snapshots.get(&hash));
     let quotes = claim

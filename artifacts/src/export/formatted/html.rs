@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::chrome::{self, both};
 use super::document::{Block, Document, Span};
-use super::{Snapshots, charts, each, escaped, evidence, language};
+use super::{Snapshots, charts, each, escaped, evidence, language, link};
 use crate::Verification;
 use crate::text::joined;
 use crate::verify::Run;
@@ -85,13 +85,6 @@ fn warning(found: &Verification) -> String {
         "本报告未通过复核。运行 deep-research verify 可查看原因。",
     );
     format!(r#"<blockquote role="alert">{words}</blockquote>"#)
-}
-
-pub(super) fn link(url: &str, markup: &str) -> String {
-    format!(
-        r#"<a href="{}" target="_blank" rel="noopener noreferrer">{markup}</a>"#,
-        escaped(url)
-    )
 }
 
 /// Writes the report's text, with each claim in the colour of its grade.

@@ -4,7 +4,7 @@ use admiralty_core::Document;
 
 use super::work::Work;
 use crate::Hit;
-use crate::services::keywords::Keywords;
+use crate::services::keywords::{Keywords, folded};
 
 /// How many of the weightiest words a work must hold.
 const NEEDED: usize = 3;
@@ -100,14 +100,4 @@ impl Words {
             .filter_map(|hit| works[place(hit)?].take())
             .collect()
     }
-}
-
-/// Lower-case letters and digits, in words parted by single spaces.
-pub(super) fn folded(text: &str) -> String {
-    let is_gap = |c: char| {
-        c.is_whitespace()
-            || (!c.is_alphanumeric() && (c.is_ascii() || ('\u{2000}'..='\u{206f}').contains(&c)))
-    };
-    let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
-    words.join(" ").to_lowercase()
 }

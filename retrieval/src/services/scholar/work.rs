@@ -6,8 +6,8 @@ use admiralty_core::{Document, Flag, PartialDate};
 use admiralty_tier_registry::{CanonicalUrl, Registry, WorkId};
 use url::Url;
 
-use super::words::folded;
 use crate::Hit;
+use crate::services::keywords::folded;
 
 const ARXIV_DOI: &str = "10.48550/arxiv.";
 /// A shorter title, such as "Editorial", does not tell works apart.
