@@ -1,5 +1,6 @@
 use std::fmt;
 
+use admiralty_core::internal::file_names;
 use serde::{Serialize, Serializer};
 
 /// One of the four files of a run. It prints and serialises as its file name.
@@ -22,10 +23,10 @@ impl Artifact {
     /// Its name in the output folder.
     pub const fn file_name(self) -> &'static str {
         match self {
-            Self::Plan => "research-plan.md",
-            Self::Report => "research-report.md",
-            Self::Sources => "research-sources.json",
-            Self::Evidence => "research-evidence.json",
+            Self::Plan => file_names::PLAN,
+            Self::Report => file_names::REPORT,
+            Self::Sources => file_names::SOURCES,
+            Self::Evidence => file_names::EVIDENCE,
         }
     }
 }

@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use admiralty_core::internal::file_names;
 use admiralty_core::{Report, read_text};
 
 use crate::{Artifact, Rendered};
-
-/// Where a plan waits while the folder still holds the run that it is to replace.
-const NEXT_PLAN: &str = "research-plan.next.md";
 
 /// Why a folder cannot take a run.
 #[derive(Debug, thiserror::Error)]
@@ -99,7 +97,7 @@ impl OutputFolder {
     pub fn write_plan(&self, markdown: &str) -> Result<PathBuf, FolderError> {
         self.check()?;
         let name = if self.is_finished() {
-            NEXT_PLAN
+            file_names::NEXT_PLAN
         } else {
             Artifact::Plan.file_name()
         };
@@ -121,8 +119,8 @@ impl OutputFolder {
         let mut files = vec![(Artifact::Plan.file_name(), plan)];
         files.extend(files_of(&rendered));
         self.replace(&files)?;
-        self.remove(&self.staged(NEXT_PLAN))?;
-        self.remove(&self.dir.join(NEXT_PLAN))
+        self.remove(&self.staged(file_names::NEXT_PLAN))?;
+        self.remove(&self.dir.join(file_names::NEXT_PLAN))
     }
 
     /// Whether the finished run in the folder is this very report.

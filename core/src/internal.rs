@@ -1,5 +1,9 @@
 //! What several Admiralty crates need and no user does. It may change in any release.
 
+pub mod file_names;
+#[cfg(feature = "_http")]
+pub mod http;
+
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 

@@ -21,6 +21,7 @@ use std::fmt;
 use std::time::Duration;
 
 use admiralty_core::Secret;
+use admiralty_core::internal::http::PRODUCT;
 
 pub use brave::Brave;
 pub use catalogues::{AwesomeLists, GitHubTools, Marketplaces, McpRegistry, SkillsSh, Smithery};
@@ -83,8 +84,5 @@ pub(crate) fn user_agent(contact: Option<&str>) -> String {
         "" => "research tool",
         contact => contact,
     };
-    format!(
-        "admiralty/{} ({comment}) reqwest",
-        env!("CARGO_PKG_VERSION")
-    )
+    format!("{PRODUCT} ({comment}) reqwest")
 }

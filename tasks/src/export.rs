@@ -6,6 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use admiralty_artifacts::Filed;
+use admiralty_core::internal::file_names;
 use admiralty_core::{BlobStore, blocking};
 
 use crate::TaskError;
@@ -47,11 +48,11 @@ impl ExportFormat {
     /// The name to save it under. A corpus passes over files of these names.
     pub fn file_name(self) -> &'static str {
         match self {
-            Self::Html => "research-report.html",
-            Self::Pdf => "research-report.pdf",
-            Self::Docx => "research-report.docx",
-            Self::Bibtex => "research-sources.bib",
-            Self::Ris => "research-sources.ris",
+            Self::Html => file_names::HTML,
+            Self::Pdf => file_names::PDF,
+            Self::Docx => file_names::DOCX,
+            Self::Bibtex => file_names::BIBTEX,
+            Self::Ris => file_names::RIS,
         }
     }
 }

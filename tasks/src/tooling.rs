@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use admiralty_core::internal::file_names;
 use admiralty_retrieval::Catalogue;
 use chrono::NaiveDate;
 use futures::future::join_all;
@@ -124,10 +125,10 @@ impl Toolbox {
             }
         };
         write(
-            "research-toolbox.json",
+            file_names::TOOLBOX_JSON,
             serde_json::to_string_pretty(self).map_err(Into::into),
         )?;
-        write("research-toolbox.md", Ok(page::render(self)))
+        write(file_names::TOOLBOX, Ok(page::render(self)))
     }
 }
 

@@ -1,13 +1,11 @@
 //! Where a model's server is, and the one way of posting to it.
 
-use std::error::Error;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use admiralty_core::PortError;
-use admiralty_core::internal;
+use admiralty_core::internal::{self, http};
 use reqwest::header::{HeaderMap, HeaderValue};
-use reqwest::redirect::Policy;
 use serde_json::Value;
 use url::{Host, Url};
 
@@ -178,26 +176,16 @@ impl Connection {
     }
 
     fn client(&self) -> Result<reqwest::Client, PortError> {
-        let builder = reqwest::Client::builder()
-            .user_agent(concat!("admiralty/", env!("CARGO_PKG_VERSION")))
+        http::client_for(&self.base, http::PRODUCT)
             .default_headers(self.headers.clone())
             .connect_timeout(CONNECT_TIMEOUT)
-            .redirect(Policy::none());
-        let builder = if self.is_loopback() {
-            builder.no_proxy()
-        } else {
-            builder
-        };
-        builder.build().map_err(|error| self.unreached(error))
+            .build()
+            .map_err(|error| self.unreached(error))
     }
 
     fn unreached(&self, error: reqwest::Error) -> PortError {
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-        let (server, cause) = (
-            self.base.origin().ascii_serialization(),
-            causes.last().unwrap_or(&error),
-        );
+        let server = self.base.origin().ascii_serialization();
+        let cause = http::root_cause(error);
         PortError::Transient(format!(
             "its server at {server} could not be reached: {cause}"
         ))

@@ -6,28 +6,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use admiralty_core::internal::file_names;
 use admiralty_core::{Caveat, ContentHash};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::CorpusError;
 use admiralty_read::Format;
-
-/// A report must never become evidence for the next one.
-const ARTIFACTS: [&str; 12] = [
-    "research-plan.md",
-    "research-plan.next.md",
-    "research-report.md",
-    "research-report.html",
-    "research-report.pdf",
-    "research-report.docx",
-    "research-sources.bib",
-    "research-sources.ris",
-    "research-sources.json",
-    "research-evidence.json",
-    "research-toolbox.md",
-    "research-toolbox.json",
-];
 
 /// The coarsest clock among common file systems, which is FAT's.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -147,7 +132,8 @@ fn walk<'a>(root: &'a Path, index_root: Option<&'a Path>) -> impl Iterator<Item 
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
             || !(name.starts_with('.')
-                || ARTIFACTS.contains(&&*name)
+                // A report must never become evidence for the next one.
+                || file_names::ALL.contains(&&*name)
                 || Some(entry.path()) == index_root)
     };
     let entries = WalkDir::new(root)

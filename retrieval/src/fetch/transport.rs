@@ -1,12 +1,10 @@
 //! One HTTP exchange: straight to the site or through the system's proxy, with a bounded body.
 
-use std::error::Error;
-use std::iter::successors;
-
+use admiralty_core::internal::http::{self, causes, root_cause};
 use admiralty_core::{Limits, PortError};
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use reqwest::header::{ACCEPT, CONTENT_ENCODING, CONTENT_TYPE, HeaderName, LOCATION};
-use reqwest::{Client, ClientBuilder, Proxy, Response, redirect};
+use reqwest::{Client, ClientBuilder, Proxy, Response};
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -137,10 +135,7 @@ impl Transport {
 }
 
 fn builder(user_agent: &str) -> ClientBuilder {
-    Client::builder()
-        .user_agent(user_agent)
-        .redirect(redirect::Policy::none())
-        .no_proxy()
+    http::client(user_agent).no_proxy()
 }
 
 fn header(response: &Response, name: HeaderName) -> Option<String> {
@@ -193,15 +188,6 @@ fn check_size(bytes: &[u8], announced: u64, limits: &Limits) -> Result<(), Fetch
         return Err(ReadError::TooLarge { limit, setting }.into());
     }
     Ok(())
-}
-
-fn causes<'a>(error: &'a reqwest::Error) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    successors(error.source(), |&cause| cause.source())
-}
-
-fn root_cause(error: reqwest::Error) -> String {
-    let root = causes(&error).last().map(ToString::to_string);
-    root.unwrap_or_else(|| error.without_url().to_string())
 }
 
 fn failure(error: reqwest::Error) -> FetchError {

@@ -1,11 +1,10 @@
 //! The JSON client that every service shares.
 
-use std::error::Error;
 use std::fmt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use admiralty_core::internal::{SHORTEST_KEY, is_loopback, one_line};
+use admiralty_core::internal::{SHORTEST_KEY, http, one_line};
 use admiralty_core::{Manners, PortError, Secret};
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
@@ -321,15 +320,11 @@ impl Client {
                 hop.stop()
             }
         });
-        let mut builder = reqwest::Client::builder()
-            .user_agent(&self.user_agent)
+        http::client_for(&self.base, &self.user_agent)
             .default_headers(self.headers.clone())
-            .redirect(at_home);
-        // A proxy's loopback is not this machine's.
-        if self.base.host_str().is_some_and(is_loopback) {
-            builder = builder.no_proxy();
-        }
-        builder.build().map_err(|error| self.unanswered(error))
+            .redirect(at_home)
+            .build()
+            .map_err(|error| self.unanswered(error))
     }
 
     fn unanswered(&self, error: reqwest::Error) -> PortError {
@@ -337,9 +332,7 @@ impl Client {
         if error.is_timeout() {
             return PortError::Transient(format!("{name} did not answer in time"));
         }
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        let cause = http::root_cause(error);
         PortError::Transient(format!("{name} could not be reached: {cause}"))
     }
 }
