@@ -13,17 +13,17 @@ pub async fn read(
     claim: &str,
     passage: &Passage<'_>,
 ) -> Result<Reading, PortError> {
-    super::reading::read(&models.shelf, claim, passage).await
+    super::reading::read(&models.pool, claim, passage).await
 }
 
 /// The logits that the models remember.
 pub fn cached_logits(models: &LocalModels) -> Vec<(ContentHash, Vec<f32>)> {
-    models.shelf.logits.entries()
+    models.pool.logits.entries()
 }
 
 /// Has the models remember logits from [`cached_logits`].
 pub fn restore_logits(models: &LocalModels, logits: Vec<(ContentHash, Vec<f32>)>) {
     for (key, output) in logits {
-        models.shelf.logits.put(key, output);
+        models.pool.logits.put(key, output);
     }
 }

@@ -5,12 +5,12 @@ use admiralty_inference::Model;
 use async_trait::async_trait;
 use futures::future::try_join_all;
 
+use super::pool::ModelPool;
 use super::reading::{Reading, read};
 use super::scoring::Weights;
-use super::shelf::Shelf;
 use crate::{Judge, Passage, Verdict};
 
-pub(super) struct LocalJudge(pub(super) Arc<Shelf>);
+pub(super) struct LocalJudge(pub(super) Arc<ModelPool>);
 
 impl LocalJudge {
     const MODELS: [Model; 5] = [

@@ -3,9 +3,9 @@
 mod cache;
 pub mod fitting;
 mod judge;
+mod pool;
 mod reading;
 mod scoring;
-mod shelf;
 mod shortlist;
 mod specifics;
 
@@ -21,8 +21,8 @@ use crate::rerank::share_of_terms;
 use crate::text::is_english;
 use crate::{Judge, Reranker};
 use judge::LocalJudge;
+use pool::{ModelPool, Models, Origin};
 use scoring::sigmoid;
-use shelf::{Models, Origin, Shelf};
 
 /// The share of an English query's terms that a foreign passage needs before a model is fetched to read it.
 const FOREIGN_PASSAGE_FLOOR: f32 = 0.6;
@@ -45,14 +45,14 @@ const FOREIGN_PASSAGE_FLOOR: f32 = 0.6;
 /// ```
 #[derive(Clone)]
 pub struct LocalModels {
-    shelf: Arc<Shelf>,
+    pool: Arc<ModelPool>,
 }
 
 impl LocalModels {
     /// Takes models from the hub's cache, and downloads those that it lacks.
     pub fn new(hub: Hub) -> Self {
         Self {
-            shelf: Arc::new(Shelf::new(Origin::Hub(hub))),
+            pool: Arc::new(ModelPool::new(Origin::Hub(hub))),
         }
     }
 
@@ -62,18 +62,18 @@ impl LocalModels {
     /// `cross-encoder/ms-marco-MiniLM-L6-v2` or `ms-marco-MiniLM-L6-v2`.
     pub fn from_folder(folder: impl Into<PathBuf>) -> Self {
         Self {
-            shelf: Arc::new(Shelf::new(Origin::Folder(folder.into()))),
+            pool: Arc::new(ModelPool::new(Origin::Folder(folder.into()))),
         }
     }
 
     /// A judge that weighs an entailment model's reading against exact checks of figures, dates and names.
     pub fn judge(&self) -> Arc<dyn Judge> {
-        Arc::new(LocalJudge(self.shelf.clone()))
+        Arc::new(LocalJudge(self.pool.clone()))
     }
 
     /// A reranker whose score is the sigmoid of a cross-encoder's logit.
     pub fn reranker(&self) -> Arc<dyn Reranker> {
-        Arc::new(LocalReranker(self.shelf.clone()))
+        Arc::new(LocalReranker(self.pool.clone()))
     }
 
     /// An embedder that works across languages. It has no fallback: without its model it fails.
@@ -89,7 +89,7 @@ impl LocalModels {
     fn embedder_of(&self, model: Model) -> Arc<dyn Embedder> {
         Arc::new(LocalEmbedder {
             model,
-            shelf: self.shelf.clone(),
+            pool: self.pool.clone(),
             name: format!("{}@{}", model.name(), model.revision()),
         })
     }
@@ -97,7 +97,7 @@ impl LocalModels {
     /// The models that a run on sources in one language will use, with what must still be downloaded.
     pub fn expected(&self, language: Language) -> Vec<ModelUse> {
         models_for(language)
-            .map(|model| self.shelf.expected(model))
+            .map(|model| self.pool.expected(model))
             .into()
     }
 
@@ -105,7 +105,7 @@ impl LocalModels {
     pub async fn fetch(&self, language: Language) -> Result<Vec<ModelUse>, PortError> {
         let mut fetched = Vec::new();
         for model in models_for(language) {
-            fetched.push(self.shelf.fetch(model).await?);
+            fetched.push(self.pool.fetch(model).await?);
         }
         Ok(fetched)
     }
@@ -139,7 +139,7 @@ impl std::fmt::Debug for LocalModels {
     }
 }
 
-struct LocalReranker(Arc<Shelf>);
+struct LocalReranker(Arc<ModelPool>);
 
 impl LocalReranker {
     const MODELS: [Model; 2] = [Model::EnglishReranker, Model::MultilingualReranker];
@@ -182,7 +182,7 @@ impl Reranker for LocalReranker {
 }
 
 struct LocalEmbedder {
-    shelf: Arc<Shelf>,
+    pool: Arc<ModelPool>,
     model: Model,
     name: String,
 }
@@ -194,6 +194,6 @@ impl Embedder for LocalEmbedder {
     }
 
     async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PortError> {
-        self.shelf.embed(self.model, texts).await
+        self.pool.embed(self.model, texts).await
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use admiralty_core::{PortError, Stance, blocking};
 use admiralty_inference::Model;
 
+use super::pool::{ModelPool, Models};
 use super::scoring::Signals;
-use super::shelf::{Models, Shelf};
 use super::shortlist::Shortlist;
 use super::specifics::{Missing, in_one_notation, is_finding, shares_anchors};
 use crate::index::distinct_terms;
@@ -57,7 +57,7 @@ enum Preview {
 }
 
 pub(super) async fn read(
-    shelf: &Shelf,
+    pool: &ModelPool,
     claim: &str,
     passage: &Passage<'_>,
 ) -> Result<Reading, PortError> {
@@ -69,14 +69,14 @@ pub(super) async fn read(
         Preview::Open(list, languages) => (list, languages),
     };
     let models = Models::for_english(languages == Languages::English);
-    if !shelf.has(models.judge).await {
+    if !pool.has(models.judge).await {
         return neutral(0.0);
     }
-    if languages == Languages::Different && !match_by_meaning(shelf, claim, text, &mut list).await {
+    if languages == Languages::Different && !match_by_meaning(pool, claim, text, &mut list).await {
         return neutral(0.0);
     }
     let candidates = list.candidates();
-    if let Some(copy) = copy_with_another_word(shelf, models, claim, text, &list).await? {
+    if let Some(copy) = copy_with_another_word(pool, models, claim, text, &list).await? {
         return Ok(Reading::Settled(Verdict::new(
             Stance::Contradicts,
             NEAR_COPY_CONFIDENCE,
@@ -88,7 +88,7 @@ pub(super) async fn read(
         .iter()
         .map(|&index| (claim, list.words(text, index)))
         .collect();
-    let logits = shelf.classify(models.reranker, &pairs).await?;
+    let logits = pool.classify(models.reranker, &pairs).await?;
     for (place, &index) in candidates.iter().enumerate() {
         let sentence = &mut list.sentences[index];
         sentence.relevance = Some(
@@ -112,7 +112,7 @@ pub(super) async fn read(
         // The reranker was taught on pairs in one language, and scores translations low.
         relevance_of_cosine(list.sentences[key].overlap)
     } else {
-        let logits = shelf
+        let logits = pool
             .classify(models.reranker, &[(claim, &evidence)])
             .await?;
         logits.map_or_else(
@@ -139,7 +139,7 @@ pub(super) async fn read(
             in_one_notation(text)
         }
     };
-    let Some(entailment) = shelf
+    let Some(entailment) = pool
         .entailment(models.judge, &respelt(&premise), &respelt(claim))
         .await?
     else {
@@ -279,7 +279,7 @@ fn changed_copy(
 
 /// The closest sentence, if it repeats the claim with one word changed, and that word is no synonym.
 async fn copy_with_another_word(
-    shelf: &Shelf,
+    pool: &ModelPool,
     models: Models,
     claim: &str,
     text: &str,
@@ -292,7 +292,7 @@ async fn copy_with_another_word(
     let Some(Change::Word([ours, theirs])) = change(claim, sentence) else {
         return Ok(None);
     };
-    let logits = shelf
+    let logits = pool
         .entailment(models.judge, &sentence[theirs], &claim[ours])
         .await?;
     let differs =
@@ -301,14 +301,14 @@ async fn copy_with_another_word(
 }
 
 /// Scores sentences by the embedder in place of shared words. False if it cannot be had or none is close.
-async fn match_by_meaning(shelf: &Shelf, claim: &str, text: &str, list: &mut Shortlist) -> bool {
+async fn match_by_meaning(pool: &ModelPool, claim: &str, text: &str, list: &mut Shortlist) -> bool {
     let chosen = list.best_by(MAX_EMBEDDED, |sentence| Some(sentence.overlap));
     let texts: Vec<_> = chosen
         .iter()
         .map(|&index| list.words(text, index))
         .chain([claim])
         .collect();
-    let Ok(mut vectors) = shelf.embed(Model::MultilingualEmbedder, &texts).await else {
+    let Ok(mut vectors) = pool.embed(Model::MultilingualEmbedder, &texts).await else {
         return false;
     };
     let wanted = vectors.pop().unwrap_or_default();

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 use admiralty_core::{Embedder, PortError};
 use admiralty_retrieval::{Corpus, Query};
 
-use crate::{Shelf, answer, caveats, find, names, records};
+use crate::{CorpusFixture, answer, caveats, find, names, records};
 
 /// Knows two subjects in two languages, and keeps what it was asked.
 #[derive(Default)]
@@ -47,20 +47,20 @@ impl Embedder for Scripted {
     }
 }
 
-fn mixed() -> Shelf {
-    Shelf::new(&[
+fn mixed() -> CorpusFixture {
+    CorpusFixture::new(&[
         ("moon.txt", "The moon set."),
         ("tide.md", "---\ndate: 2020\n---\nThe tide rose."),
         ("zh.txt", "潮水上涨了。"),
     ])
 }
 
-fn open(shelf: &Shelf, name: &'static str) -> (Corpus, Arc<Scripted>) {
+fn open(fixture: &CorpusFixture, name: &'static str) -> (Corpus, Arc<Scripted>) {
     let embedder = Arc::new(Scripted {
         name,
         ..Scripted::default()
     });
-    (shelf.open().with_embedder(embedder.clone()), embedder)
+    (fixture.open().with_embedder(embedder.clone()), embedder)
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn one_language_asked_in_itself_never_calls_the_embedder() {
             "Apple Watch Ultra 潮汐",
         ),
     ] {
-        let (corpus, embedder) = open(&Shelf::new(&[("a.jsonl", &records(texts))]), "a");
+        let (corpus, embedder) = open(&CorpusFixture::new(&[("a.jsonl", &records(texts))]), "a");
         assert_eq!(find(&corpus, query)[0].text, texts[0]);
         assert_eq!(find(&corpus, "2024").len(), 1);
         assert!(
@@ -108,29 +108,29 @@ fn one_language_asked_in_itself_never_calls_the_embedder() {
 
 #[test]
 fn a_stray_document_does_not_make_a_corpus_bilingual() {
-    let shelf = Shelf::new(&[
+    let fixture = CorpusFixture::new(&[
         ("zh.jsonl", &records(["潮水上涨了。"; 100])),
         ("en.txt", "Skip to content"),
     ]);
-    assert!(!shelf.open().needs_embedder("潮水"));
-    assert!(shelf.open().needs_embedder("tide"));
-    shelf.write("en.txt", "The tide rose twice in the night.");
-    assert!(shelf.open().needs_embedder("潮水"));
+    assert!(!fixture.open().needs_embedder("潮水"));
+    assert!(fixture.open().needs_embedder("tide"));
+    fixture.write("en.txt", "The tide rose twice in the night.");
+    assert!(fixture.open().needs_embedder("潮水"));
 }
 
 #[test]
 fn vectors_are_kept_by_text_and_embedder() {
-    let shelf = mixed();
+    let fixture = mixed();
     let embedded = |name| {
-        let (corpus, embedder) = open(&shelf, name);
+        let (corpus, embedder) = open(&fixture, name);
         assert_eq!(names(find(&corpus, "月亮"))[0], "moon.txt");
         embedder.take_asked().len() - 1
     };
     assert_eq!([embedded("a"), embedded("a"), embedded("b")], [2, 0, 2]);
-    shelf.write("new.txt", "Rain fell.");
-    shelf.write("copy.txt", "The tide rose.");
+    fixture.write("new.txt", "Rain fell.");
+    fixture.write("copy.txt", "The tide rose.");
     assert_eq!(embedded("a"), 1);
-    for path in shelf
+    for path in fixture
         .index_files()
         .iter()
         .filter(|path| path.iter().any(|part| part == "vectors"))
@@ -144,15 +144,15 @@ fn vectors_are_kept_by_text_and_embedder() {
 #[test]
 fn the_passage_limit_takes_from_every_document_and_is_reported() {
     let long = "Rain fell on the roofs. ".repeat(50) + "The moon set.";
-    let mut shelf = Shelf::new(&[("a.txt", &long), ("b.txt", "The tide rose.")]);
-    shelf.limits.embedded_passages = 3;
-    let corpus = open(&shelf, "a").0;
+    let mut fixture = CorpusFixture::new(&[("a.txt", &long), ("b.txt", "The tide rose.")]);
+    fixture.limits.embedded_passages = 3;
+    let corpus = open(&fixture, "a").0;
     assert_eq!(names(find(&corpus, "潮水")), ["b.txt"]);
     assert_eq!(find(&corpus, "月亮"), []);
     assert!(matches!(&caveats(&corpus)[..], [only] if only.contains("limit of 3 passages")));
 
-    shelf.limits.embedded_passages = 4;
-    let corpus = open(&shelf, "a").0;
+    fixture.limits.embedded_passages = 4;
+    let corpus = open(&fixture, "a").0;
     assert_eq!(names(find(&corpus, "月亮")), ["a.txt"]);
     assert!(caveats(&corpus).is_empty());
 }
@@ -163,8 +163,8 @@ fn a_failing_embedder_costs_only_its_own_results() {
         (PortError::transient("no weights"), 2),
         (PortError::permanent("no weights"), 1),
     ] {
-        let shelf = mixed();
-        let (corpus, embedder) = open(&shelf, "a");
+        let fixture = mixed();
+        let (corpus, embedder) = open(&fixture, "a");
         *embedder.next_failure.lock().unwrap() = Some(failure);
         assert_eq!(names(find(&corpus, "潮水")), ["zh.txt"]);
         assert!(

@@ -1,6 +1,6 @@
 use admiralty_retrieval::{Corpus, CorpusError};
 
-use crate::{Shelf, caveats, find, names, records};
+use crate::{CorpusFixture, caveats, find, names, records};
 
 #[test]
 fn hidden_files_reports_and_the_index_are_passed_over_in_silence() {
@@ -12,9 +12,10 @@ fn hidden_files_reports_and_the_index_are_passed_over_in_silence() {
         "out/research-plan.md",
         "research-sources.json",
     ];
-    let shelf = Shelf::new(&files.map(|name| (name, "tide")));
+    let fixture = CorpusFixture::new(&files.map(|name| (name, "tide")));
     for _ in 0..2 {
-        let corpus = Corpus::open(&shelf.corpora, shelf.path("indexes"), &shelf.limits).unwrap();
+        let corpus =
+            Corpus::open(&fixture.corpora, fixture.path("indexes"), &fixture.limits).unwrap();
         assert_eq!(
             (names(find(&corpus, "tide")), caveats(&corpus)),
             (vec!["a/b.txt".to_owned()], vec![])
@@ -25,7 +26,7 @@ fn hidden_files_reports_and_the_index_are_passed_over_in_silence() {
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once_and_a_broken_one_is_named() {
-    let shelf = Shelf::new(&[("a/b.txt", "tide"), ("../outside.txt", "tide")]);
+    let fixture = CorpusFixture::new(&[("a/b.txt", "tide"), ("../outside.txt", "tide")]);
     let links = [
         ("a/loop", ""),
         ("again.txt", "a/b.txt"),
@@ -34,17 +35,18 @@ fn links_are_followed_once_and_a_broken_one_is_named() {
         (".#lock", "nowhere"),
     ];
     for (link, target) in links {
-        std::os::unix::fs::symlink(shelf.path(target), shelf.path(link)).unwrap();
+        std::os::unix::fs::symlink(fixture.path(target), fixture.path(link)).unwrap();
     }
-    let corpus = shelf.open();
+    let corpus = fixture.open();
     assert_eq!(names(find(&corpus, "tide")), ["a/b.txt", "in.txt"]);
     assert!(matches!(&caveats(&corpus)[..], [only] if only.starts_with("skipped lost.txt")));
 }
 
 #[test]
 fn several_paths_give_distinct_names_in_any_order() {
-    let mut shelf =
-        Shelf::new(&["x/notes/a.txt", "y/notes/a.txt", "y/mail/a.txt"].map(|name| (name, "tide")));
+    let mut fixture = CorpusFixture::new(
+        &["x/notes/a.txt", "y/notes/a.txt", "y/mail/a.txt"].map(|name| (name, "tide")),
+    );
     for (paths, expected) in [
         (&["x/notes/a.txt"][..], &["a.txt"][..]),
         (&["y", "y/../y/"], &["mail/a.txt", "notes/a.txt"]),
@@ -56,58 +58,58 @@ fn several_paths_give_distinct_names_in_any_order() {
         ),
         (&["y/mail/a.txt", "y"], &["y/mail/a.txt", "y/notes/a.txt"]),
     ] {
-        shelf.corpora.paths = paths.iter().map(|path| shelf.path(path)).collect();
+        fixture.corpora.paths = paths.iter().map(|path| fixture.path(path)).collect();
         for _ in 0..2 {
-            assert_eq!(names(find(&shelf.open(), "tide")), expected, "{paths:?}");
-            shelf.corpora.paths.reverse();
+            assert_eq!(names(find(&fixture.open(), "tide")), expected, "{paths:?}");
+            fixture.corpora.paths.reverse();
         }
     }
 }
 
 #[test]
 fn a_missing_or_empty_corpus_is_an_error_that_says_why() {
-    let mut shelf = Shelf::new(&[]);
-    let error = |shelf: &Shelf| shelf.try_open().unwrap_err().to_string();
-    assert!(error(&shelf).ends_with("holds no readable document"));
-    shelf.write("a.jsonl", "{}\n[]");
+    let mut fixture = CorpusFixture::new(&[]);
+    let error = |fixture: &CorpusFixture| fixture.try_open().unwrap_err().to_string();
+    assert!(error(&fixture).ends_with("holds no readable document"));
+    fixture.write("a.jsonl", "{}\n[]");
     assert!(
-        error(&shelf)
+        error(&fixture)
             .ends_with("skipped a.jsonl#L1: its \"text\" is missing or empty (and 1 more)")
     );
-    shelf.corpora.paths.push(shelf.path("absent"));
+    fixture.corpora.paths.push(fixture.path("absent"));
     assert!(
-        matches!(shelf.try_open(), Err(CorpusError::Path { path, .. }) if path == shelf.path("absent"))
+        matches!(fixture.try_open(), Err(CorpusError::Path { path, .. }) if path == fixture.path("absent"))
     );
 }
 
 #[test]
 fn an_unusable_index_root_is_named() {
-    let shelf = Shelf::new(&[("a.txt", "tide"), ("../indexes", "a file")]);
+    let fixture = CorpusFixture::new(&[("a.txt", "tide"), ("../indexes", "a file")]);
     assert!(
-        matches!(shelf.try_open(), Err(CorpusError::Index { folder, .. }) if folder.starts_with(shelf.indexes()))
+        matches!(fixture.try_open(), Err(CorpusError::Index { folder, .. }) if folder.starts_with(fixture.indexes()))
     );
 }
 
 #[test]
 fn limits_hold_whether_or_not_the_index_is_reused() {
-    let mut shelf = Shelf::new(&[
+    let mut fixture = CorpusFixture::new(&[
         ("a.jsonl", &records(["tide"; 3])),
         ("b.txt", &"tide ".repeat(10)),
     ]);
     for _ in 0..2 {
-        shelf.limits.corpus_documents = 3;
+        fixture.limits.corpus_documents = 3;
         assert!(matches!(
-            shelf.try_open(),
+            fixture.try_open(),
             Err(CorpusError::TooLarge { limit: 3 })
         ));
-        shelf.limits.corpus_documents = 4;
-        assert_eq!(shelf.open().documents(), 4);
+        fixture.limits.corpus_documents = 4;
+        assert_eq!(fixture.open().documents(), 4);
     }
-    shelf.limits.file_bytes = 49;
+    fixture.limits.file_bytes = 49;
     assert_eq!(
-        caveats(&shelf.open()),
+        caveats(&fixture.open()),
         ["skipped b.txt: it is larger than the limit of 49 bytes (file_bytes)"]
     );
-    shelf.limits.file_bytes = 50;
-    assert_eq!(shelf.open().documents(), 4);
+    fixture.limits.file_bytes = 50;
+    assert_eq!(fixture.open().documents(), 4);
 }

@@ -1,11 +1,11 @@
 use admiralty_core::{Document, Tier};
 use admiralty_retrieval::{Reader, Retriever};
 
-use crate::{Shelf, caveats, find, names};
+use crate::{CorpusFixture, caveats, find, names};
 
 /// The one document in a file, which must mention a tide.
 fn only(name: &str, content: &str) -> Document {
-    let corpus = Shelf::new(&[(name, content)]).open();
+    let corpus = CorpusFixture::new(&[(name, content)]).open();
     assert_eq!(
         (corpus.documents(), caveats(&corpus)),
         (1, vec![]),
@@ -70,7 +70,7 @@ fn what_cannot_be_read_is_named_on_every_opening() {
         r#"{"body": "tide"}"#,
         r#"{"text": "tide"#,
     ];
-    let shelf = Shelf::new(&[
+    let fixture = CorpusFixture::new(&[
         ("a.jsonl", &lines.join("\n")),
         ("b.md", "---\ntier: 4\ntitle: Tides: a history\n---\ntide"),
         ("c.md", "---\ntier: 4\n\ntide"),
@@ -97,7 +97,7 @@ fn what_cannot_be_read_is_named_on_every_opening() {
         ("skipped f.txt", "UTF-8"),
         ("skipped h.png", ".jsonl"),
     ];
-    for corpus in [shelf.open(), shelf.open()] {
+    for corpus in [fixture.open(), fixture.open()] {
         assert_eq!(names(find(&corpus, "tide")), ["a.jsonl#L1", "a.jsonl#L2"]);
         assert_eq!(caveats(&corpus).len(), expected.len());
         let files = corpus.files().unwrap();
@@ -114,41 +114,41 @@ fn what_cannot_be_read_is_named_on_every_opening() {
 #[test]
 fn a_flood_of_bad_lines_is_counted() {
     let corpus =
-        Shelf::new(&[("a.jsonl", &("?\n".repeat(130) + &crate::records(["tide"])))]).open();
+        CorpusFixture::new(&[("a.jsonl", &("?\n".repeat(130) + &crate::records(["tide"])))]).open();
     assert_eq!(names(find(&corpus, "tide")), ["a.jsonl#L131"]);
     assert!(caveats(&corpus)[100].starts_with("skipped 30 more lines"));
 }
 
 #[test]
 fn a_given_tier_overrules_each_document_and_admits_a_misspelled_one() {
-    let mut shelf = Shelf::new(&[
+    let mut fixture = CorpusFixture::new(&[
         ("a.md", "---\ntier: 1\n---\ntide"),
         ("b.md", "---\ntier: gold\n---\ntide"),
     ]);
-    let tiers = |shelf: &Shelf| {
+    let tiers = |fixture: &CorpusFixture| {
         Vec::from_iter(
-            find(&shelf.open(), "tide")
+            find(&fixture.open(), "tide")
                 .iter()
                 .map(|document| document.tier),
         )
     };
-    assert_eq!(tiers(&shelf), [Some(Tier::One)]);
-    shelf.corpora.tier = Some(Tier::Three);
-    assert_eq!(tiers(&shelf), [Some(Tier::Three); 2]);
-    shelf.corpora.tier = None;
-    assert_eq!(tiers(&shelf), [Some(Tier::One)]);
+    assert_eq!(tiers(&fixture), [Some(Tier::One)]);
+    fixture.corpora.tier = Some(Tier::Three);
+    assert_eq!(tiers(&fixture), [Some(Tier::Three); 2]);
+    fixture.corpora.tier = None;
+    assert_eq!(tiers(&fixture), [Some(Tier::One)]);
 }
 
 #[test]
 fn every_format_is_indexed_in_any_letter_case() {
     let page = "<meta name=citation_doi content=10.1000/a1><p>The tide rose.";
-    let shelf = Shelf::new(&[
+    let fixture = CorpusFixture::new(&[
         ("a.HTML", page),
         ("b/c.Tsv", "what\twhen\ntide\tMay"),
         ("e.PDF", "tide"),
     ]);
-    shelf.write("d.RsT", "The tide fell.");
-    let corpus = shelf.open();
+    fixture.write("d.RsT", "The tide fell.");
+    let corpus = fixture.open();
     let mut found = Vec::from_iter(
         find(&corpus, "tide")
             .into_iter()
@@ -169,8 +169,8 @@ fn every_format_is_indexed_in_any_letter_case() {
 
 #[test]
 fn the_reader_says_why_it_ignored_a_field() {
-    let shelf = Shelf::new(&[("a.md", "---\ndate: 03/04/2024\n---\ntide")]);
-    let reading = Reader::new(&shelf.limits).file_with_caveats(&shelf.path("a.md"), None);
+    let fixture = CorpusFixture::new(&[("a.md", "---\ndate: 03/04/2024\n---\ntide")]);
+    let reading = Reader::new(&fixture.limits).file_with_caveats(&fixture.path("a.md"), None);
     let (documents, caveats) = reading.unwrap();
     assert_eq!(documents, [Document::new("corpus:a.md", "tide")]);
     assert!(caveats[0].to_string().contains("ambiguous"));

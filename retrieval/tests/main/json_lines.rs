@@ -26,9 +26,9 @@ fn read(bytes: impl AsRef<[u8]>, limit: u64) -> Vec<String> {
 
 #[test]
 fn the_reader_gives_every_record_or_names_the_bad_one() {
-    let shelf = crate::Shelf::new(&[("a.jsonl", &crate::records(["one", "two"]))]);
-    let reader = admiralty_retrieval::Reader::new(&shelf.limits);
-    let documents = reader.file(&shelf.path("a.jsonl"), None).unwrap();
+    let fixture = crate::CorpusFixture::new(&[("a.jsonl", &crate::records(["one", "two"]))]);
+    let reader = admiralty_retrieval::Reader::new(&fixture.limits);
+    let documents = reader.file(&fixture.path("a.jsonl"), None).unwrap();
     assert_eq!(crate::names(documents), ["a.jsonl#L1", "a.jsonl#L2"]);
     let error = crate::read("a.jsonl", crate::records(["one"]) + "\n{}").unwrap_err();
     assert!(error.to_string().starts_with("line 3: "), "{error}");

@@ -18,25 +18,25 @@ use admiralty_retrieval::{Corpus, CorpusError, Query, ReadError, Reader, Retriev
 use tempfile::TempDir;
 
 /// A corpus folder and an index root, with the settings to open them by.
-struct Shelf {
+struct CorpusFixture {
     home: TempDir,
     corpora: Corpora,
     limits: Limits,
 }
 
-impl Shelf {
+impl CorpusFixture {
     fn new(files: &[(&str, &str)]) -> Self {
-        let mut shelf = Self {
+        let mut fixture = Self {
             home: TempDir::new().unwrap(),
             corpora: Corpora::default(),
             limits: Limits::default(),
         };
-        shelf.corpora.paths.push(shelf.path(""));
-        fs::create_dir(shelf.path("")).unwrap();
+        fixture.corpora.paths.push(fixture.path(""));
+        fs::create_dir(fixture.path("")).unwrap();
         files
             .iter()
-            .for_each(|(name, content)| shelf.write(name, content));
-        shelf
+            .for_each(|(name, content)| fixture.write(name, content));
+        fixture
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -134,9 +134,11 @@ fn read_with(
     content: impl AsRef<[u8]>,
     url: Option<&str>,
 ) -> Result<Document, ReadError> {
-    let shelf = Shelf::new(&[]);
-    shelf.write(name, content);
-    Ok(Reader::new(limits).file(&shelf.path(name), url)?.remove(0))
+    let fixture = CorpusFixture::new(&[]);
+    fixture.write(name, content);
+    Ok(Reader::new(limits)
+        .file(&fixture.path(name), url)?
+        .remove(0))
 }
 
 fn mean(values: &[f64]) -> f64 {

@@ -7,17 +7,17 @@ use admiralty_retrieval::{Corpus, Query, json_lines};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Shelf, answer, mean};
+use crate::{CorpusFixture, answer, mean};
 
-fn load<T: DeserializeOwned>(set: &str, cases: &str) -> (Shelf, Corpus, Vec<T>) {
+fn load<T: DeserializeOwned>(set: &str, cases: &str) -> (CorpusFixture, Corpus, Vec<T>) {
     let folder = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data")).join(set);
-    let mut shelf = Shelf::new(&[]);
-    shelf.corpora.paths = vec![folder.join("corpus.jsonl")];
-    let corpus = shelf.open();
+    let mut fixture = CorpusFixture::new(&[]);
+    fixture.corpora.paths = vec![folder.join("corpus.jsonl")];
+    let corpus = fixture.open();
     let cases = json_lines(&folder.join(cases), &Limits::default())
         .unwrap()
         .map(|line| line.value.unwrap());
-    (shelf, corpus, cases.collect())
+    (fixture, corpus, cases.collect())
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn scifact_is_ranked_as_well_as_bm25_allows() {
         query: String,
         relevant: Vec<String>,
     }
-    let (_shelf, corpus, cases) = load::<Case>("scifact", "queries.jsonl");
+    let (_fixture, corpus, cases) = load::<Case>("scifact", "queries.jsonl");
     let gain = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
     let scores = Vec::from_iter(cases.iter().map(|case| {
         let found = answer(&corpus, &Query::new(&case.query, 10));
@@ -56,7 +56,8 @@ fn answers_are_among_the_first_documents() {
     }
     let squeezed = |text: &str| String::from_iter(text.split_whitespace()).to_lowercase();
     for set in ["en", "zh", "news"] {
-        let (_shelf, corpus, cases) = load::<Case>(&format!("questions/{set}"), "questions.jsonl");
+        let (_fixture, corpus, cases) =
+            load::<Case>(&format!("questions/{set}"), "questions.jsonl");
         let recall = |limit| {
             mean(&Vec::from_iter(cases.iter().map(|case| {
                 let holds = |text: String| {

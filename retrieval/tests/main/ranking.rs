@@ -1,6 +1,6 @@
 use admiralty_retrieval::Query;
 
-use crate::{Shelf, answer, find, names, records};
+use crate::{CorpusFixture, answer, find, names, records};
 
 #[test]
 fn words_match_across_inflection_accents_and_scripts() {
@@ -11,7 +11,7 @@ fn words_match_across_inflection_accents_and_scripts() {
         "東京タワーは高い",
         "서울에서 열렸다",
     ];
-    let corpus = Shelf::new(&[
+    let corpus = CorpusFixture::new(&[
         ("a.jsonl", &records(texts)),
         ("b.md", "---\ntitle: Harbour dues\n---\nThey rose."),
     ])
@@ -30,7 +30,7 @@ fn words_match_across_inflection_accents_and_scripts() {
 
 #[test]
 fn a_query_is_never_syntax() {
-    let corpus = Shelf::new(&[("a.txt", "tide"), ("b.txt", "moon")]).open();
+    let corpus = CorpusFixture::new(&[("a.txt", "tide"), ("b.txt", "moon")]).open();
     for query in [
         "-tide",
         "NOT tide",
@@ -53,11 +53,11 @@ fn a_query_is_never_syntax() {
 
 #[test]
 fn ties_go_by_file_name_and_line_whenever_the_file_came() {
-    let shelf = Shelf::new(&[("b.jsonl", &records(["spring tide"; 700]))]);
-    shelf.open();
-    shelf.write("a.jsonl", &records(["spring tide"]));
+    let fixture = CorpusFixture::new(&[("b.jsonl", &records(["spring tide"; 700]))]);
+    fixture.open();
+    fixture.write("a.jsonl", records(["spring tide"]));
     assert_eq!(
-        names(answer(&shelf.open(), &Query::new("spring tide", 3))),
+        names(answer(&fixture.open(), &Query::new("spring tide", 3))),
         ["a.jsonl#L1", "b.jsonl#L1", "b.jsonl#L2"]
     );
 }
@@ -72,7 +72,10 @@ fn since_drops_older_documents_before_the_limit() {
     let mut query = Query::new("tide", 3);
     query.since = "2024-06".parse().ok();
     assert_eq!(
-        names(answer(&Shelf::new(&[("a.jsonl", &file)]).open(), &query)),
+        names(answer(
+            &CorpusFixture::new(&[("a.jsonl", &file)]).open(),
+            &query
+        )),
         ["a.jsonl#L6", "a.jsonl#L7", "a.jsonl#L8"]
     );
 }
@@ -90,14 +93,14 @@ fn neither_pruning_nor_the_history_of_an_index_changes_a_ranking() {
         String::from_iter((0..words).map(word))
     };
     let mut file = |documents: usize| records((0..documents).map(|number| text(2 + number % 9)));
-    let shelf = Shelf::new(&[("a.jsonl", &file(300)), ("b.jsonl", &file(1200))]);
-    shelf.open();
-    shelf.write("a.jsonl", file(200));
-    let refreshed = shelf.open();
+    let fixture = CorpusFixture::new(&[("a.jsonl", &file(300)), ("b.jsonl", &file(1200))]);
+    fixture.open();
+    fixture.write("a.jsonl", file(200));
+    let refreshed = fixture.open();
     let fresh = admiralty_retrieval::Corpus::open(
-        &shelf.corpora,
-        shelf.home.path().join("other"),
-        &shelf.limits,
+        &fixture.corpora,
+        fixture.home.path().join("other"),
+        &fixture.limits,
     )
     .unwrap();
     for words in (1..=8).cycle().take(24) {

@@ -1,11 +1,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::{Shelf, find, names, records};
+use crate::{CorpusFixture, find, names, records};
 
 /// The index's files with this extension, and what they hold.
-fn parts(shelf: &Shelf, extension: &str) -> Vec<(PathBuf, Vec<u8>)> {
-    let files = shelf
+fn parts(fixture: &CorpusFixture, extension: &str) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = fixture
         .index_files()
         .into_iter()
         .filter(|path| path.extension().is_some_and(|own| own == extension));
@@ -16,73 +16,73 @@ fn parts(shelf: &Shelf, extension: &str) -> Vec<(PathBuf, Vec<u8>)> {
 
 #[test]
 fn only_files_that_changed_are_read_again() {
-    let shelf = Shelf::new(&[("kept.txt", "tide")]);
-    shelf.open();
-    let (segments, commit) = (parts(&shelf, "store"), parts(&shelf, "json"));
-    shelf.open();
-    assert_eq!(parts(&shelf, "json"), commit);
+    let fixture = CorpusFixture::new(&[("kept.txt", "tide")]);
+    fixture.open();
+    let (segments, commit) = (parts(&fixture, "store"), parts(&fixture, "json"));
+    fixture.open();
+    assert_eq!(parts(&fixture, "json"), commit);
 
-    shelf.write("changed.txt", "moon");
-    shelf.write("gone.txt", "tide");
-    let earlier = shelf.open();
-    shelf.write("changed.txt", "a tide");
-    shelf.write("new.txt", "tide");
-    fs::remove_file(shelf.path("gone.txt")).unwrap();
-    let later = shelf.open();
+    fixture.write("changed.txt", "moon");
+    fixture.write("gone.txt", "tide");
+    let earlier = fixture.open();
+    fixture.write("changed.txt", "a tide");
+    fixture.write("new.txt", "tide");
+    fs::remove_file(fixture.path("gone.txt")).unwrap();
+    let later = fixture.open();
 
     assert_eq!(
         names(find(&later, "tide")),
         ["kept.txt", "new.txt", "changed.txt"]
     );
     assert_eq!(find(&later, "moon"), []);
-    assert!(parts(&shelf, "store").contains(&segments[0]));
+    assert!(parts(&fixture, "store").contains(&segments[0]));
     assert_eq!(names(find(&earlier, "tide")), ["gone.txt", "kept.txt"]);
 }
 
 #[test]
 fn an_edit_that_keeps_the_size_and_the_date_is_seen() {
-    let shelf = Shelf::new(&[]);
+    let fixture = CorpusFixture::new(&[]);
     let now = std::time::SystemTime::now();
     for word in ["tide", "moon"] {
-        fs::write(shelf.path("a.txt"), word).unwrap();
+        fs::write(fixture.path("a.txt"), word).unwrap();
         fs::File::options()
             .write(true)
-            .open(shelf.path("a.txt"))
+            .open(fixture.path("a.txt"))
             .unwrap()
             .set_modified(now)
             .unwrap();
-        assert_eq!(names(find(&shelf.open(), word)), ["a.txt"]);
+        assert_eq!(names(find(&fixture.open(), word)), ["a.txt"]);
     }
 }
 
 #[test]
 fn many_can_open_one_corpus_at_once() {
-    let shelf = Shelf::new(&[("a.jsonl", &records(["tide"; 40]))]);
+    let fixture = CorpusFixture::new(&[("a.jsonl", &records(["tide"; 40]))]);
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| assert_eq!(find(&shelf.open(), "tide").len(), 40));
+            scope.spawn(|| assert_eq!(find(&fixture.open(), "tide").len(), 40));
         }
     });
 }
 
 #[test]
 fn a_refresh_that_died_before_its_commit_is_done_again() {
-    let shelf = Shelf::new(&[("a.jsonl", &records(["tide"; 9])), ("b.txt", "tide")]);
-    shelf.open();
+    let fixture = CorpusFixture::new(&[("a.jsonl", &records(["tide"; 9])), ("b.txt", "tide")]);
+    fixture.open();
     let before = Vec::from_iter(
-        shelf
+        fixture
             .index_files()
             .into_iter()
             .map(|path| (fs::read(&path).unwrap(), path)),
     );
-    shelf.write("b.txt", "moon moon");
-    shelf.open();
+    fixture.write("b.txt", "moon moon");
+    fixture.open();
     // Everything that the refresh wrote stays, and is known to the index, but the old commit is back.
     before
         .iter()
         .filter(|(_, path)| !path.ends_with(".managed.json"))
         .for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
-    let corpus = shelf.open();
+    let corpus = fixture.open();
     assert_eq!(
         (corpus.documents(), names(find(&corpus, "moon"))),
         (10, vec!["b.txt".to_owned()])
@@ -91,22 +91,26 @@ fn a_refresh_that_died_before_its_commit_is_done_again() {
 
 #[test]
 fn a_damaged_index_is_built_again() {
-    let shelf = Shelf::new(&[("a.txt", "tide")]);
-    shelf.open();
+    let fixture = CorpusFixture::new(&[("a.txt", "tide")]);
+    fixture.open();
     for extension in ["json", "store", "term", "idx", "fast", "fieldnorm"] {
-        let parts = parts(&shelf, extension);
+        let parts = parts(&fixture, extension);
         assert!(!parts.is_empty());
         parts
             .iter()
             .for_each(|(path, bytes)| fs::write(path, &bytes[..bytes.len() / 2]).unwrap());
-        assert_eq!(names(find(&shelf.open(), "tide")), ["a.txt"], "{extension}");
+        assert_eq!(
+            names(find(&fixture.open(), "tide")),
+            ["a.txt"],
+            "{extension}"
+        );
     }
 }
 
 #[test]
 fn indexing_that_runs_out_of_time_says_so_and_is_completed_later() {
     let long = "The tide was low all day at the quay and nothing moved.\n\n".repeat(20_000);
-    let shelf = Shelf::new(&[
+    let fixture = CorpusFixture::new(&[
         ("a.md", &(long + "A whale came.")),
         ("b.md", "A whale left."),
     ]);
@@ -115,9 +119,9 @@ fn indexing_that_runs_out_of_time_says_so_and_is_completed_later() {
         ..Default::default()
     };
     let corpus = admiralty_retrieval::Corpus::open_with(
-        &shelf.corpora,
-        shelf.indexes(),
-        &shelf.limits,
+        &fixture.corpora,
+        fixture.indexes(),
+        &fixture.limits,
         &hurried,
     )
     .unwrap();
@@ -128,7 +132,7 @@ fn indexing_that_runs_out_of_time_says_so_and_is_completed_later() {
     );
     assert!(find(&corpus, "whale").is_empty() && find(&corpus, "tide").len() == 1);
 
-    let corpus = shelf.open();
+    let corpus = fixture.open();
     assert_eq!(
         (find(&corpus, "whale").len(), crate::caveats(&corpus).len()),
         (2, 0)

@@ -228,10 +228,10 @@ async fn a_retraction_is_flagged_and_a_correction_is_not() {
     assert_eq!(index.retracted(&dois).await.unwrap(), ["10.1038/p1"]);
 }
 
-struct Shelf;
+struct MockFetcher;
 
 #[async_trait]
-impl Fetcher for Shelf {
+impl Fetcher for MockFetcher {
     fn name(&self) -> &str {
         "shelf"
     }
@@ -255,7 +255,7 @@ async fn an_open_copy_is_read_and_the_address_stays_out_of_errors() {
     with_email.respond_with(open).mount(&server).await;
     let refusal = ResponseTemplate::new(400).set_body_json(json!({"message": EMAIL}));
     answer(&server, "/unpaywall/v2/10.1038/p2", refusal).await;
-    let scholar = scholar(&server).with_fetcher(Arc::new(Shelf));
+    let scholar = scholar(&server).with_fetcher(Arc::new(MockFetcher));
     let found = search(&scholar, "seals").await;
     assert!(found[0].text.starts_with("The whole") && found[0].flags.is_empty());
     assert_eq!(found[1].flags, [Flag::AbstractOnly]);

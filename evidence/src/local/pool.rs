@@ -51,7 +51,7 @@ pub(super) enum Origin {
 /// Empty until the model is first needed; then the model, or why it cannot be had.
 type Slot<T> = OnceCell<Result<Arc<T>, PortError>>;
 
-pub(super) struct Shelf {
+pub(super) struct ModelPool {
     origin: Origin,
     classifiers: [Slot<PairClassifier>; CLASSIFIERS.len()],
     english_embedder: Slot<Embedder>,
@@ -60,7 +60,7 @@ pub(super) struct Shelf {
     vectors: Cache,
 }
 
-impl Shelf {
+impl ModelPool {
     pub(super) fn new(origin: Origin) -> Self {
         Self {
             origin,
