@@ -10,30 +10,25 @@ use crate::flags::{ClusterFlags, WorkerFlags};
 use crate::{Exit, Result};
 
 #[cfg(feature = "temporal")]
-impl ClusterFlags {
-    pub(crate) async fn driver(&self, setup: &Setup) -> Result<Option<Arc<dyn Driver>>> {
-        let Some(cluster) = self.connect(setup).await? else {
-            return Ok(None);
-        };
-        Ok(Some(Arc::new(cluster.driver(Arc::new(setup.store()?)))))
-    }
+pub(crate) async fn driver(setup: &Setup, flags: &ClusterFlags) -> Result<Option<Arc<dyn Driver>>> {
+    let Some(cluster) = connect(setup, flags).await? else {
+        return Ok(None);
+    };
+    Ok(Some(Arc::new(cluster.driver(Arc::new(setup.store()?)))))
+}
 
-    async fn connect(&self, setup: &Setup) -> Result<Option<admiralty_worker::Cluster>> {
-        let Some(address) = &self.temporal else {
-            return Ok(None);
-        };
-        if setup.config().offline {
-            return Err(admiralty_setup::SetupError::Offline.into());
-        }
-        let usual = || setup.config().home.join("shared").display().to_string();
-        Ok(Some(
-            admiralty_worker::Cluster::connect(
-                address,
-                &self.shared_store.clone().unwrap_or_else(usual),
-            )
-            .await?,
-        ))
+#[cfg(feature = "temporal")]
+async fn connect(setup: &Setup, flags: &ClusterFlags) -> Result<Option<admiralty_worker::Cluster>> {
+    let Some(address) = &flags.temporal else {
+        return Ok(None);
+    };
+    if setup.config().offline {
+        return Err(admiralty_setup::SetupError::Offline.into());
     }
+    let usual = || setup.config().home.join("shared").display().to_string();
+    let shared = flags.shared_store.clone().unwrap_or_else(usual);
+    let cluster = admiralty_worker::Cluster::connect(address, &shared).await?;
+    Ok(Some(cluster))
 }
 
 #[cfg(feature = "temporal")]
@@ -41,9 +36,7 @@ pub(crate) async fn work(setup: &Setup, console: &Console, flags: WorkerFlags) -
     use crate::flags::Only;
     use admiralty_worker::{Duties, WorkerSettings};
 
-    let cluster = flags
-        .cluster
-        .connect(setup)
+    let cluster = connect(setup, &flags.cluster)
         .await?
         .ok_or("name the server with --temporal")?;
     let mut settings = WorkerSettings::default();
@@ -74,12 +67,9 @@ pub(crate) async fn work(setup: &Setup, console: &Console, flags: WorkerFlags) -
 const LEFT_OUT: &str = "this build has no Temporal: install it with --features temporal";
 
 #[cfg(not(feature = "temporal"))]
-impl ClusterFlags {
-    pub(crate) async fn driver(&self, _: &Setup) -> Result<Option<Arc<dyn Driver>>> {
-        self.temporal
-            .as_ref()
-            .map_or(Ok(None), |_| Err(LEFT_OUT.into()))
-    }
+pub(crate) async fn driver(_: &Setup, flags: &ClusterFlags) -> Result<Option<Arc<dyn Driver>>> {
+    let address = flags.temporal.as_ref();
+    address.map_or(Ok(None), |_| Err(LEFT_OUT.into()))
 }
 
 #[cfg(not(feature = "temporal"))]

@@ -13,7 +13,7 @@ use admiralty_store::Store;
 use crate::console::Console;
 use crate::flags::{ClusterFlags, RunFlags};
 use crate::json::Finished;
-use crate::{Exit, Result, show, tooling};
+use crate::{Exit, Result, cluster, show, tooling};
 
 pub(crate) struct Runner<'a> {
     setup: &'a Setup,
@@ -36,7 +36,7 @@ impl<'a> Runner<'a> {
             setup,
             console,
             store: setup.store()?,
-            driver: cluster.driver(setup).await?,
+            driver: cluster::driver(setup, cluster).await?,
             repeated,
         })
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::console::Console;
 use crate::flags::{ServeFlags, ServiceFlags};
-use crate::{Exit, Result};
+use crate::{Exit, Result, cluster};
 
 impl ServiceFlags {
     async fn open(&self, setup: &Setup) -> Result<Service> {
@@ -19,7 +19,7 @@ impl ServiceFlags {
         let mut settings = ServiceSettings::default();
         (settings.options, settings.corpora) = (Some(options), corpora);
         (settings.queue, settings.workers) = (self.queue, self.workers);
-        settings.driver = self.cluster.driver(setup).await?;
+        settings.driver = cluster::driver(setup, &self.cluster).await?;
         Ok(Service::open(setup.clone(), settings).await?)
     }
 }
