@@ -25,7 +25,7 @@ trait Dialect: Send + Sync {
     fn body(&self, model: &HttpModel, request: &Request, is_streamed: bool) -> Value;
 
     /// Adds a whole reply, or one event of a stream, to `heard`.
-    fn hear(&self, event: Value, heard: &mut Heard) -> Result<(), PortError>;
+    fn hear(&self, event: Value, partial: &mut PartialReply) -> Result<(), PortError>;
 
     /// Gives up the part of `body` that `complaint` is about, if there is another way to ask.
     fn adapt(&self, _body: &Value, _complaint: &str) -> bool {
@@ -35,7 +35,7 @@ trait Dialect: Send + Sync {
 
 /// A reply so far.
 #[derive(Default)]
-struct Heard {
+struct PartialReply {
     reply: Reply,
     ending: Option<Ending>,
 }
@@ -95,14 +95,14 @@ impl HttpModel {
         }
     }
 
-    fn finish(&self, heard: Heard) -> Result<Reply, PortError> {
-        let ending = heard
+    fn finish(&self, partial: PartialReply) -> Result<Reply, PortError> {
+        let ending = partial
             .ending
             .ok_or_else(|| PortError::transient("the reply ended before the model did"))?;
         Ok(Reply {
             ending,
-            text: self.connection.settings.scrub(&heard.reply.text),
-            ..heard.reply
+            text: self.connection.settings.scrub(&partial.reply.text),
+            ..partial.reply
         })
     }
 }
@@ -147,14 +147,14 @@ impl LanguageModel for HttpModel {
     }
 
     async fn complete(&self, request: &Request) -> Result<Reply, PortError> {
-        let mut heard = Heard::default();
+        let mut partial = PartialReply::default();
         self.dialect
-            .hear(self.open(request, false).await?.json().await?, &mut heard)?;
+            .hear(self.open(request, false).await?.json().await?, &mut partial)?;
         // Some compatible servers give no reason for the end of a whole reply.
-        heard.ending = heard
+        partial.ending = partial
             .ending
-            .or((!heard.reply.text.is_empty()).then_some(Ending::Complete));
-        self.finish(heard)
+            .or((!partial.reply.text.is_empty()).then_some(Ending::Complete));
+        self.finish(partial)
     }
 
     async fn stream(
@@ -162,15 +162,15 @@ impl LanguageModel for HttpModel {
         request: &Request,
         listener: &mut (dyn for<'a> FnMut(&'a str) + Send),
     ) -> Result<Reply, PortError> {
-        let (mut body, mut heard) = (self.open(request, true).await?, Heard::default());
+        let (mut body, mut partial) = (self.open(request, true).await?, PartialReply::default());
         while let Some(event) = body.event().await? {
-            let known = heard.reply.text.len();
-            self.dialect.hear(event, &mut heard)?;
-            if heard.reply.text.len() > known {
-                listener(&heard.reply.text[known..]);
+            let known = partial.reply.text.len();
+            self.dialect.hear(event, &mut partial)?;
+            if partial.reply.text.len() > known {
+                listener(&partial.reply.text[known..]);
             }
         }
-        self.finish(heard)
+        self.finish(partial)
     }
 }
 

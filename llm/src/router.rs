@@ -2,7 +2,7 @@
 
 mod dialogue;
 pub(crate) mod json;
-mod seat;
+mod routed;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -13,7 +13,7 @@ use futures::future::join_all;
 
 use crate::{Answer, LanguageModel, Request, Task};
 use dialogue::{Failure, converse};
-use seat::{Purse, Seat};
+use routed::{RoutedModel, SharedBudget};
 
 /// What takes over when no model answers.
 const RULES: &str = "the rules";
@@ -33,8 +33,8 @@ const RULES: &str = "the rules";
 /// It needs a tokio runtime with timers.
 #[derive(Clone, Default)]
 pub struct Router {
-    chains: BTreeMap<Role, Vec<Arc<Seat>>>,
-    purse: Purse,
+    chains: BTreeMap<Role, Vec<Arc<RoutedModel>>>,
+    shared_budget: SharedBudget,
 }
 
 impl Router {
@@ -45,12 +45,12 @@ impl Router {
         role: Role,
         models: impl IntoIterator<Item = Arc<dyn LanguageModel>>,
     ) -> Self {
-        let mut chain: Vec<Arc<Seat>> = Vec::new();
+        let mut chain: Vec<Arc<RoutedModel>> = Vec::new();
         for model in models {
-            let is_its = |seat: &&Arc<Seat>| seat.name() == model.name();
+            let is_its = |routed: &&Arc<RoutedModel>| routed.name() == model.name();
             if chain.iter().find(is_its).is_none() {
                 let known = self.chains.values().flatten().find(is_its).cloned();
-                chain.push(known.unwrap_or_else(|| Arc::new(Seat::new(model))));
+                chain.push(known.unwrap_or_else(|| Arc::new(RoutedModel::new(model))));
             }
         }
         self.chains.insert(role, chain);
@@ -63,18 +63,18 @@ impl Router {
     pub fn within(&self, budget: Budget) -> Self {
         Self {
             chains: self.chains.clone(),
-            purse: Purse::of(budget),
+            shared_budget: SharedBudget::of(budget),
         }
     }
 
     /// The models of `role`, in the order in which they are asked.
     pub fn chain(&self, role: Role) -> impl Iterator<Item = &dyn LanguageModel> {
-        self.seats(role, false).map(|seat| &*seat.model)
+        self.routed_models(role, false).map(|routed| &*routed.model)
     }
 
     /// Whether `role` has a model, and a private one if the task `is_confidential`.
     pub fn serves(&self, role: Role, is_confidential: bool) -> bool {
-        self.seats(role, is_confidential).next().is_some()
+        self.routed_models(role, is_confidential).next().is_some()
     }
 
     /// Makes one tiny call to each model. One that is only down is a caveat.
@@ -83,24 +83,27 @@ impl Router {
     ///
     /// If one refuses its key or is unknown, or all of a role's have spent their quota.
     pub async fn probe(&self) -> Result<Spending, PortError> {
-        let mut seats = BTreeMap::new();
+        let mut routed_models = BTreeMap::new();
         for (&role, chain) in &self.chains {
-            for seat in chain {
-                seats.entry(seat.name()).or_insert((role, seat));
+            for routed in chain {
+                routed_models.entry(routed.name()).or_insert((role, routed));
             }
         }
         let request = &Request::new("Reply with the one word OK.", "Ready?", 16);
-        let calls = seats.into_values().map(|(role, seat)| async move {
-            let mut spending = Spending::default();
-            (
-                seat.name(),
-                seat.call(role, request, &self.purse, &mut spending)
-                    .await
-                    .err()
-                    .filter(|_| spending.caveats.is_empty()),
-                spending,
-            )
-        });
+        let calls = routed_models
+            .into_values()
+            .map(|(role, routed)| async move {
+                let mut spending = Spending::default();
+                (
+                    routed.name(),
+                    routed
+                        .call(role, request, &self.shared_budget, &mut spending)
+                        .await
+                        .err()
+                        .filter(|_| spending.caveats.is_empty()),
+                    spending,
+                )
+            });
         let (mut all, mut spent) = (Spending::default(), BTreeMap::new());
         for (name, error, spending) in join_all(calls).await {
             all += spending;
@@ -115,10 +118,10 @@ impl Router {
         let exhausted = self
             .chains
             .values()
-            .filter(|chain| chain.iter().all(|seat| spent.contains_key(seat.name())));
+            .filter(|chain| chain.iter().all(|routed| spent.contains_key(routed.name())));
         exhausted
             .flatten()
-            .find_map(|seat| spent.get(seat.name()))
+            .find_map(|routed| spent.get(routed.name()))
             .cloned()
             .map_or(Ok(all), Err)
     }
@@ -131,9 +134,11 @@ impl Router {
     /// quota and no other answers.
     pub async fn ask<T: Task>(&self, task: &T) -> Result<Answer<T::Output>, PortError> {
         let (mut spending, mut spent) = (Spending::default(), None);
-        let seats: Vec<_> = self.seats(task.role(), task.is_confidential()).collect();
-        for (at, seat) in seats.iter().enumerate() {
-            let cause = match converse(seat, task, &self.purse, &mut spending).await {
+        let routed_models: Vec<_> = self
+            .routed_models(task.role(), task.is_confidential())
+            .collect();
+        for (at, routed) in routed_models.iter().enumerate() {
+            let cause = match converse(routed, task, &self.shared_budget, &mut spending).await {
                 Ok(value) => {
                     return Ok(Answer {
                         value: Some(value),
@@ -150,14 +155,14 @@ impl Router {
                 Err(Failure::Call(error)) => error.to_string(),
                 Err(Failure::Reply(fault)) => format!("two replies were of no use: {fault}"),
             };
-            let to = seats
+            let to = routed_models
                 .get(at + 1)
                 .map_or(RULES, |next| next.name())
                 .to_owned();
-            let from = format!("{} as {}", seat.name(), task.role());
+            let from = format!("{} as {}", routed.name(), task.role());
             spending
                 .caveats
-                .extend([failed(seat.name(), &cause), Caveat::FellBack { from, to }]);
+                .extend([failed(routed.name(), &cause), Caveat::FellBack { from, to }]);
         }
         spent.map_or(
             Ok(Answer {
@@ -168,11 +173,15 @@ impl Router {
         )
     }
 
-    fn seats(&self, role: Role, is_confidential: bool) -> impl Iterator<Item = &Seat> {
+    fn routed_models(
+        &self,
+        role: Role,
+        is_confidential: bool,
+    ) -> impl Iterator<Item = &RoutedModel> {
         let chain = self.chains.get(&role).into_iter().flatten();
         chain
-            .map(|seat| &**seat)
-            .filter(move |seat| !is_confidential || seat.model.is_private())
+            .map(|routed| &**routed)
+            .filter(move |routed| !is_confidential || routed.model.is_private())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::sheet::{self, Placed};
 use crate::table::Cell;
 use crate::xml::{attribute, child, descendants, name, number, outermost, parse};
 use crate::{ReadError, html};
-use styles::{Look, Styles};
+use styles::{Styles, TextStyle};
 
 /// Deleted text, comments, generated indexes, and what only describes a picture.
 const LEFT_OUT: [&str; 9] = [
@@ -63,7 +63,7 @@ pub(crate) fn read(bytes: &[u8], room: &Room) -> Result<Document, ReadError> {
         is_all_bold: true,
     };
     let body = child(content.root_element(), "body").ok_or(ReadError::Empty)?;
-    writer.blocks(body, Look::default());
+    writer.blocks(body, TextStyle::default());
     writer.prose.0.append(&mut writer.notes.0);
     let document = match child(body, "spreadsheet") {
         Some(_) => writer.prose.into_document(""),
@@ -89,7 +89,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn blocks(&mut self, parent: Node<'a, '_>, look: Look) {
+    fn blocks(&mut self, parent: Node<'a, '_>, look: TextStyle) {
         for node in parent.children() {
             match name(node) {
                 "p" | "h" => self.paragraph(node, look),
@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn paragraph(&mut self, node: Node<'a, '_>, look: Look) {
+    fn paragraph(&mut self, node: Node<'a, '_>, look: TextStyle) {
         let (mut runs, mut frames) = (Runs::default(), Vec::new());
         let mut number_shown = self.item.take();
         self.inline(node, look, &mut runs, &mut frames);
@@ -127,14 +127,14 @@ impl<'a> Writer<'a> {
         self.prose
             .push_item(kind, runs.text(), number_shown.as_deref());
         for frame in frames {
-            self.blocks(frame, Look::default());
+            self.blocks(frame, TextStyle::default());
         }
     }
 
     fn inline<'x>(
         &mut self,
         parent: Node<'a, 'x>,
-        outer: Look,
+        outer: TextStyle,
         runs: &mut Runs,
         frames: &mut Vec<Node<'a, 'x>>,
     ) {
@@ -153,7 +153,7 @@ impl<'a> Writer<'a> {
                 "s" | "tab" => runs.push(" ", false),
                 "line-break" => runs.push("\n", false),
                 "note" => {
-                    let note = self.apart(node, Look::default());
+                    let note = self.apart(node, TextStyle::default());
                     self.notes.0.extend(note.0);
                 }
                 "object" => {
@@ -174,13 +174,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The blocks of a note or a cell.
-    fn apart(&mut self, node: Node<'a, '_>, look: Look) -> Prose {
+    fn apart(&mut self, node: Node<'a, '_>, look: TextStyle) -> Prose {
         let outside = mem::take(&mut self.prose);
         self.blocks(node, look);
         mem::replace(&mut self.prose, outside)
     }
 
-    fn list(&mut self, list: Node<'a, '_>, look: Look) {
+    fn list(&mut self, list: Node<'a, '_>, look: TextStyle) {
         let around = list
             .ancestors()
             .take_while(|&it| name(it).starts_with("list"));
@@ -228,7 +228,7 @@ impl<'a> Writer<'a> {
                 .iter()
                 .all(|row| row.children().filter(Node::is_element).count() < 2)
         {
-            return self.blocks(table, Look::default());
+            return self.blocks(table, TextStyle::default());
         }
         let (mut cells, mut top) = (Vec::new(), 0_usize);
         for row in rows {
@@ -274,7 +274,7 @@ impl<'a> Writer<'a> {
             }
             self.is_all_bold = true;
             let mut text = self
-                .apart(node, self.styles.look(node, Look::default()))
+                .apart(node, self.styles.look(node, TextStyle::default()))
                 .line();
             if child(node, "p").is_none() && text.is_empty() {
                 let stored = ["value", "date-value", "string-value", "boolean-value"];

@@ -96,7 +96,7 @@ fn sheets(bytes: &[u8], rich: &HashMap<String, String>, room: &Room) -> Result<P
         while let Some((found, style)) = reader.next_cell_with_style_id()? {
             let look = looks
                 .entry(style)
-                .or_insert_with(|| Look::of(reader.styles().get(style)));
+                .or_insert_with(|| CellStyle::of(reader.styles().get(style)));
             let text = unwrapped(&look.shown(found.get_value(), &options));
             let text = rich.get(&text).map_or(text, |shown| unwrapped(shown));
             // A string is stored once for all the cells that hold it.
@@ -122,7 +122,7 @@ fn sheets(bytes: &[u8], rich: &HashMap<String, String>, room: &Room) -> Result<P
 }
 
 /// What a cell's style does to its text.
-struct Look {
+struct CellStyle {
     /// `None` for "General".
     format: Option<NumberFormat>,
     has_red: bool,
@@ -131,7 +131,7 @@ struct Look {
     is_struck: bool,
 }
 
-impl Look {
+impl CellStyle {
     fn of(style: Option<&Style>) -> Self {
         let font = style.and_then(|it| it.font.as_ref());
         let stated = style.and_then(|it| it.number_format.as_ref());

@@ -24,7 +24,7 @@ use url::Url;
 use self::cache::Cache;
 use self::guard::Guard;
 use self::hosts::Hosts;
-use self::redirects::Trail;
+use self::redirects::RedirectChain;
 use self::transport::{Body, Network, Reply, Size, Transport};
 use crate::{FetchError, Fetcher, Reader};
 
@@ -134,28 +134,28 @@ impl HttpFetcher {
     }
 
     async fn read(&self, url: Url) -> Result<Document, FetchError> {
-        let mut trail = Trail::new(url);
-        let body = self.download(&mut trail).await;
+        let mut chain = RedirectChain::new(url);
+        let body = self.download(&mut chain).await;
         // Where the redirects led explains more than what was found there.
-        trail.check_destination()?;
+        chain.check_destination()?;
         let body = body?;
 
         let reader = Arc::clone(&self.reader);
-        let url = trail.end().to_string();
+        let url = chain.end().to_string();
         let _turn = self.parsers.acquire().await;
         let read = move || Ok(reader.bytes(body.bytes, body.content_type.as_deref(), &url));
         Ok(blocking(read).await??)
     }
 
-    async fn download(&self, trail: &mut Trail) -> Result<Body, FetchError> {
+    async fn download(&self, chain: &mut RedirectChain) -> Result<Body, FetchError> {
         let size = Size::Page(self.settings.limits);
         let mut time_left = self.settings.timeout;
         loop {
-            let url = trail.end();
+            let url = chain.end();
             let delay = self.permission(url).await?;
             match self.request(url, size, delay, &mut time_left).await? {
                 Reply::Body(body) => return Ok(body),
-                Reply::Redirect(next) => trail.follow(self.guard.admit(next)?)?,
+                Reply::Redirect(next) => chain.follow(self.guard.admit(next)?)?,
                 Reply::Status(status) => return Err(status.error()),
             }
         }

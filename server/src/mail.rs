@@ -1,6 +1,6 @@
 //! Mails a finished report.
 
-mod letter;
+mod email;
 
 use std::net::IpAddr;
 use std::path::Path;
@@ -15,7 +15,7 @@ use lettre::transport::smtp::{SUBMISSION_PORT, SUBMISSIONS_PORT};
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 
 use crate::ServiceError;
-use letter::Letter;
+use email::Email;
 
 type Smtp = AsyncSmtpTransport<Tokio1Executor>;
 
@@ -48,11 +48,11 @@ pub async fn mail_report(
         .fold(envelope, |envelope, to| envelope.to(to));
 
     let file = dir.join(Artifact::Report.file_name());
-    let letter = blocking(move || Ok(read_text(&file).map(|report| Letter::new(&report)))).await?;
-    let letter = letter.map_err(|error| conflict(format!("the report cannot be read: {error}")))?;
+    let email = blocking(move || Ok(read_text(&file).map(|report| Email::new(&report)))).await?;
+    let email = email.map_err(|error| conflict(format!("the report cannot be read: {error}")))?;
     let message = envelope
-        .subject(letter.subject)
-        .multipart(MultiPart::alternative_plain_html(letter.text, letter.html));
+        .subject(email.subject)
+        .multipart(MultiPart::alternative_plain_html(email.text, email.html));
     let message = message
         .map_err(|error| ServiceError::Invalid(format!("the mail cannot be addressed: {error}")))?;
 

@@ -69,14 +69,14 @@ struct Order {
 
 /// How far a schedule has come. Only the holder of the lock writes it.
 #[derive(Default, Serialize, Deserialize)]
-struct Course {
+struct ScheduleState {
     fired: Option<DateTime<Utc>>,
     under_way: Option<RunId>,
     published: Option<RunId>,
     error: Option<String>,
 }
 
-impl Course {
+impl ScheduleState {
     fn next(&self, order: &Order) -> Option<DateTime<Local>> {
         order
             .cron
@@ -142,7 +142,7 @@ impl Schedules {
         self.store
             .put_record(ORDERS, &order.id, written(&order)?)
             .await?;
-        Ok(Course::default().describe(order))
+        Ok(ScheduleState::default().describe(order))
     }
 
     /// The newest first.
@@ -165,7 +165,7 @@ impl Schedules {
         Ok(())
     }
 
-    async fn all(&self) -> Result<Vec<(Order, Course)>, ServiceError> {
+    async fn all(&self) -> Result<Vec<(Order, ScheduleState)>, ServiceError> {
         let mut all = Vec::new();
         for json in self.store.records(ORDERS, 0, u32::MAX).await? {
             let order: Order = read(&json)?;
@@ -178,7 +178,7 @@ impl Schedules {
         Ok(all)
     }
 
-    async fn save(&self, order: &Order, course: &Course) -> Result<(), ServiceError> {
+    async fn save(&self, order: &Order, course: &ScheduleState) -> Result<(), ServiceError> {
         if self.store.record(ORDERS, &order.id).await?.is_some() {
             self.store
                 .put_record(COURSES, &order.id, written(course)?)

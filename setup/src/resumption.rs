@@ -11,7 +11,7 @@ use crate::{Config, SetupError};
 
 /// What decides grades, and where the run may connect to.
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct SavedSettings {
     offline: bool,
     allow_private_hosts: bool,
     entries: Option<PathBuf>,
@@ -32,7 +32,7 @@ impl Config {
                 .transpose()
                 .map_err(|error: io::Error| PortError::permanent(error))
         };
-        let kept = Kept {
+        let kept = SavedSettings {
             offline: self.offline,
             allow_private_hosts: self.web.allow_private_hosts,
             entries: absolute(&self.registry.entries)?,
@@ -54,7 +54,7 @@ impl Config {
         blobs: &dyn BlobStore,
     ) -> Result<Self, SetupError> {
         if let Some(hash) = run.settings {
-            let kept: Kept =
+            let kept: SavedSettings =
                 serde_json::from_str(&blobs.text(hash).await?).map_err(PortError::permanent)?;
             if let Some(file) = kept
                 .file

@@ -21,7 +21,7 @@ impl Originals {
 
     /// The listed host that `host` spells with other characters, such as `0ecd.org`.
     ///
-    /// `latin` is the host as it reads: itself, or its [`Twin`].
+    /// `latin` is the host as it reads: itself, or its [`Homograph`].
     pub(crate) fn misspelt_by(&self, host: &str, latin: &str) -> Option<&str> {
         if self.0.is_empty() {
             return None;
@@ -80,13 +80,13 @@ fn outline(host: &str) -> String {
 }
 
 /// The Latin name that an international host reads as.
-pub(crate) struct Twin {
+pub(crate) struct Homograph {
     pub(crate) latin: String,
     /// Whether a label mixes scripts and yet reads as Latin, which no honest name does.
     pub(crate) is_disguised: bool,
 }
 
-impl Twin {
+impl Homograph {
     pub(crate) fn of(punycode_host: &str) -> Self {
         let (unicode, _) = idna::domain_to_unicode(punycode_host);
         let mut is_disguised = false;

@@ -8,7 +8,7 @@ use admiralty::Tier;
 use crate::canonical::Address;
 use crate::entry::Entry;
 use crate::index::{Match, Pattern};
-use crate::lookalike::Twin;
+use crate::lookalike::Homograph;
 use crate::overlay::Overlay;
 use crate::user::UserEntries;
 use crate::{
@@ -159,7 +159,7 @@ impl Registry {
         let unlisted_part = &host[..host.len().saturating_sub(listed_len.unwrap_or(0))];
         // Even under a listed suffix: `gov` must not vouch for a Cyrillic twin of `nasa.gov`.
         if address.url.is_international() && unlisted_part.contains("xn--") {
-            let twin = Twin::of(host);
+            let twin = Homograph::of(host);
             let listed = originals.iter().find_map(|originals| {
                 originals.misspelt_by(host, &twin.latin).or_else(|| {
                     listed_len

@@ -162,9 +162,9 @@ impl RemoteRun {
 }
 
 /// Holds a run whose driver is dropped, so that it spends no more and can still be resumed.
-struct Leash(Option<RemoteRun>);
+struct HoldOnDrop(Option<RemoteRun>);
 
-impl Drop for Leash {
+impl Drop for HoldOnDrop {
     fn drop(&mut self) {
         if let (Some(run), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current()) {
             runtime.spawn(async move {
@@ -180,14 +180,14 @@ impl Drop for Leash {
 impl Driver for TemporalDriver {
     async fn drive(&self, run: Run, progress: &Progress) -> Result<Stored<Report>, RunError> {
         let remote = self.submit(run).await?;
-        let mut leash = Leash(Some(remote.clone()));
+        let mut hold_on_drop = HoldOnDrop(Some(remote.clone()));
         // A workflow that has already ended takes no signal, and has its result all the same.
         let approval = remote.approve().await;
         let report = match approval {
             Err(error) if remote.standing().await.is_err() => Err(error),
             _ => remote.report(progress).await,
         };
-        leash.0 = None;
+        hold_on_drop.0 = None;
         Ok(report?)
     }
 }

@@ -11,11 +11,11 @@ pub(super) struct Line {
     pub(super) section: Option<Section>,
     /// The heading of its section, as text.
     pub(super) heading: String,
-    pub(super) says: Says,
+    pub(super) says: LineKind,
 }
 
-pub(super) enum Says {
-    Claim(Stated),
+pub(super) enum LineKind {
+    Claim(StatedClaim),
     Quote(Quoted),
     Signal(Quoted),
     Inference(Derived),
@@ -29,7 +29,7 @@ pub(super) struct Derived {
 }
 
 /// A claim as the report has it.
-pub(super) struct Stated {
+pub(super) struct StatedClaim {
     pub(super) id: ClaimId,
     pub(super) text: String,
     pub(super) label: String,
@@ -69,13 +69,13 @@ pub(super) fn read(report: &str) -> Vec<Line> {
                 (section, heading) = (Some(opened), unescape(text).0);
                 continue;
             }
-            Mark::Claim(id) => Says::Claim(stated(id, text)),
-            Mark::Quote => Says::Quote(quoted(text)),
-            Mark::Signal => Says::Signal(quoted(text)),
-            Mark::Inference => Says::Inference(derived(
+            Mark::Claim(id) => LineKind::Claim(stated(id, text)),
+            Mark::Quote => LineKind::Quote(quoted(text)),
+            Mark::Signal => LineKind::Signal(quoted(text)),
+            Mark::Inference => LineKind::Inference(derived(
                 text.split_once("* ").map_or("", |(_, words)| words),
             )),
-            Mark::Row => Says::Row(
+            Mark::Row => LineKind::Row(
                 text.split(" | ")
                     .skip(1)
                     .filter(|cell| cell.contains(" *("))
@@ -93,7 +93,7 @@ pub(super) fn read(report: &str) -> Vec<Line> {
     lines
 }
 
-fn stated(id: ClaimId, line: &str) -> Stated {
+fn stated(id: ClaimId, line: &str) -> StatedClaim {
     let (text, rest) = unescape(line);
     let mut parts = rest.splitn(3, "**");
     let [support, label, remarks] = [(); 3].map(|()| parts.next().unwrap_or_default());
@@ -101,7 +101,7 @@ fn stated(id: ClaimId, line: &str) -> Stated {
     let numbers = before_references
         .split(|c: char| !c.is_ascii_digit())
         .filter_map(|digits| digits.parse().ok());
-    Stated {
+    StatedClaim {
         id,
         text: text.trim().to_owned(),
         label: label.to_owned(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use admiralty::Grade;
 use admiralty_core::{ClaimId, Report, SourceId, Stance};
 
-use super::lines::{Derived, Line, Quoted, Says, Stated};
+use super::lines::{Derived, Line, LineKind, Quoted, StatedClaim};
 use super::{FaultKind, Run, Verification};
 use crate::mark::Section;
 use crate::records::ClaimRecord;
@@ -28,7 +28,7 @@ pub(super) fn check(run: &Run, report: &Report, lines: &[Line], found: &mut Veri
     }
     for line in lines {
         match &line.says {
-            Says::Claim(Stated { id, .. })
+            LineKind::Claim(StatedClaim { id, .. })
                 if run.claims.iter().all(|claim| claim.claim_id != *id) =>
             {
                 found.line_fault(
@@ -37,24 +37,24 @@ pub(super) fn check(run: &Run, report: &Report, lines: &[Line], found: &mut Veri
                     format!("{id} is not in the evidence"),
                 );
             }
-            Says::Quote(quoted) if !is_in_evidence(run, quoted) => {
+            LineKind::Quote(quoted) if !is_in_evidence(run, quoted) => {
                 found.line_fault(
                     FaultKind::Quote,
                     line.number,
                     "this quote is not in the evidence for that source",
                 );
             }
-            Says::Signal(_) if line.section != Some(Section::Signals) => {
+            LineKind::Signal(_) if line.section != Some(Section::Signals) => {
                 found.line_fault(
                     FaultKind::Routing,
                     line.number,
                     "a signal stands outside Signals",
                 );
             }
-            Says::Inference(inference) => {
+            LineKind::Inference(inference) => {
                 check_derived(run, line, std::slice::from_ref(inference), false, found)
             }
-            Says::Row(cells) => check_derived(run, line, cells, true, found),
+            LineKind::Row(cells) => check_derived(run, line, cells, true, found),
             _ => {}
         }
     }
@@ -87,9 +87,9 @@ fn check_derived(
     }
 }
 
-fn claim_lines(lines: &[Line]) -> impl Iterator<Item = (&Line, &Stated)> {
+fn claim_lines(lines: &[Line]) -> impl Iterator<Item = (&Line, &StatedClaim)> {
     lines.iter().filter_map(|line| match &line.says {
-        Says::Claim(stated) => Some((line, stated)),
+        LineKind::Claim(stated) => Some((line, stated)),
         _ => None,
     })
 }
@@ -104,7 +104,7 @@ fn check_wording(
     claim: &ClaimRecord,
     grade: Grade,
     line: &Line,
-    stated: &Stated,
+    stated: &StatedClaim,
     found: &mut Verification,
 ) {
     let mut fault = |kind, detail: String| {
@@ -188,8 +188,8 @@ fn check_dispute(claim: &ClaimRecord, lines: &[Line], found: &mut Verification) 
             .iter()
             .filter(|line| line.section == Some(Section::Contradictions))
             .any(|line| match &line.says {
-                Says::Claim(stated) => stated.text.contains(&text),
-                Says::Quote(quoted) => quoted.text.contains(&text),
+                LineKind::Claim(stated) => stated.text.contains(&text),
+                LineKind::Quote(quoted) => quoted.text.contains(&text),
                 _ => false,
             })
     };

@@ -2,7 +2,7 @@
 
 use admiralty_core::{ContentHash, MAX_QUOTE_CHARS, SourceId};
 
-use super::lines::{Line, Quoted, Says};
+use super::lines::{Line, LineKind, Quoted};
 use super::{FaultKind, Run, Skipped, Verification};
 use crate::Artifact;
 use crate::records::{ClaimRecord, QuoteRecord};
@@ -79,7 +79,7 @@ fn quotes_from(run: &Run, id: SourceId) -> Vec<(&ClaimRecord, &QuoteRecord)> {
 
 fn signals_from(lines: &[Line], id: SourceId) -> Vec<(usize, &str)> {
     let signals = lines.iter().filter_map(|line| match &line.says {
-        Says::Signal(Quoted { text, source }) if *source == Some(id) => {
+        LineKind::Signal(Quoted { text, source }) if *source == Some(id) => {
             Some((line.number, text.as_str()))
         }
         _ => None,

@@ -20,13 +20,13 @@ const SNAPSHOT: Snapshot = Snapshot {
     }],
 };
 
-struct Scene {
+struct HubFixture {
     home: TempDir,
     server: MockServer,
     hub: Hub,
 }
 
-impl Scene {
+impl HubFixture {
     async fn new() -> Self {
         let (home, server) = (TempDir::new().unwrap(), MockServer::start().await);
         let hub = Hub::new(&home).with_endpoint(format!("{}/", server.uri()));
@@ -101,7 +101,7 @@ fn whole_file() -> ResponseTemplate {
 
 #[tokio::test]
 async fn a_model_is_requested_once_and_then_works_offline() {
-    let mut scene = Scene::serving(whole_file()).await;
+    let mut scene = HubFixture::serving(whole_file()).await;
     scene.assert_fetches_with(1).await;
     scene.assert_fetches_with(1).await;
     scene.hub = scene.hub.with_offline(true);
@@ -110,7 +110,7 @@ async fn a_model_is_requested_once_and_then_works_offline() {
 
 #[tokio::test]
 async fn progress_ends_at_the_total_and_is_silent_once_cached() {
-    let scene = Scene::interrupted_after(b"0123").await;
+    let scene = HubFixture::interrupted_after(b"0123").await;
     for expected in [Some(10), None] {
         let last = Mutex::new(None);
         let report = |bytes| *last.lock().unwrap() = Some(bytes);
@@ -121,13 +121,13 @@ async fn progress_ends_at_the_total_and_is_silent_once_cached() {
 
 #[tokio::test]
 async fn two_fetches_at_once_download_once() {
-    let scene = Scene::serving(whole_file().set_delay(Duration::from_millis(50))).await;
+    let scene = HubFixture::serving(whole_file().set_delay(Duration::from_millis(50))).await;
     tokio::join!(scene.assert_fetches_with(1), scene.assert_fetches_with(1));
 }
 
 #[tokio::test]
 async fn an_interrupted_download_resumes() {
-    Scene::interrupted_after(b"0123")
+    HubFixture::interrupted_after(b"0123")
         .await
         .assert_fetches_with(1)
         .await;
@@ -135,22 +135,22 @@ async fn an_interrupted_download_resumes() {
 
 #[tokio::test]
 async fn a_damaged_partial_download_starts_afresh() {
-    let scene = Scene::interrupted_after(b"xxxx").await;
+    let scene = HubFixture::interrupted_after(b"xxxx").await;
     scene.serve(whole_file()).await;
     scene.assert_fetches_with(2).await;
 }
 
 #[tokio::test]
 async fn a_server_may_ignore_the_range() {
-    let scene = Scene::serving(whole_file()).await;
+    let scene = HubFixture::serving(whole_file()).await;
     scene.put(&scene.partial(), b"0123");
     scene.assert_fetches_with(1).await;
 }
 
 #[tokio::test]
 async fn bytes_already_on_disk_are_not_requested() {
-    for place in [Scene::blob, Scene::partial] {
-        let scene = Scene::new().await;
+    for place in [HubFixture::blob, HubFixture::partial] {
+        let scene = HubFixture::new().await;
         scene.put(&place(&scene), CONTENT);
         scene.assert_fetches_with(0).await;
     }
@@ -158,7 +158,7 @@ async fn bytes_already_on_disk_are_not_requested() {
 
 #[tokio::test]
 async fn a_cached_file_that_was_cut_short_is_replaced() {
-    let scene = Scene::serving(whole_file()).await;
+    let scene = HubFixture::serving(whole_file()).await;
     fs::write(scene.fetch().await.unwrap().join("weights"), b"01").unwrap();
     scene.assert_fetches_with(2).await;
 }
@@ -166,7 +166,7 @@ async fn a_cached_file_that_was_cut_short_is_replaced() {
 #[tokio::test]
 async fn wrong_content_is_refused_and_not_kept() {
     for content in ["9876543210", "01234", "0123456789 and more", ""] {
-        let scene = Scene::serving(ResponseTemplate::new(200).set_body_string(content)).await;
+        let scene = HubFixture::serving(ResponseTemplate::new(200).set_body_string(content)).await;
         assert!(
             matches!(scene.fetch().await, Err(Error::Checksum { .. })),
             "{content}"
@@ -177,7 +177,7 @@ async fn wrong_content_is_refused_and_not_kept() {
 
 #[tokio::test]
 async fn a_refusal_gives_the_address_and_the_status() {
-    let scene = Scene::serving(ResponseTemplate::new(503)).await;
+    let scene = HubFixture::serving(ResponseTemplate::new(503)).await;
     let message = scene.fetch().await.unwrap_err().to_string();
     assert!(
         message.contains(FILE_URL) && message.contains("503"),
@@ -187,7 +187,7 @@ async fn a_refusal_gives_the_address_and_the_status() {
 
 #[tokio::test]
 async fn a_stalled_server_is_given_up() {
-    let mut scene = Scene::serving(whole_file().set_delay(Duration::from_secs(600))).await;
+    let mut scene = HubFixture::serving(whole_file().set_delay(Duration::from_secs(600))).await;
     scene.hub = scene.hub.with_stall_timeout(Duration::from_millis(50));
     let message = scene.fetch().await.unwrap_err().to_string();
     assert!(message.contains("stopped answering"), "{message}");
@@ -195,7 +195,7 @@ async fn a_stalled_server_is_given_up() {
 
 #[tokio::test]
 async fn a_dropped_fetch_releases_its_lock() {
-    let scene = Scene::serving(whole_file().set_delay(Duration::from_secs(600))).await;
+    let scene = HubFixture::serving(whole_file().set_delay(Duration::from_secs(600))).await;
     assert!(
         tokio::time::timeout(Duration::from_millis(50), scene.fetch())
             .await
@@ -211,7 +211,7 @@ async fn a_dropped_fetch_releases_its_lock() {
 
 #[tokio::test]
 async fn an_unusable_cache_folder_is_named() {
-    let scene = Scene::new().await;
+    let scene = HubFixture::new().await;
     let obstacle = scene.home.path().join("hub");
     scene.put(&obstacle, b"");
     assert!(

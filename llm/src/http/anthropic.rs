@@ -4,7 +4,7 @@ use admiralty_core::PortError;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Dialect, Heard, HttpModel, read};
+use super::{Dialect, HttpModel, PartialReply, read};
 use crate::router::json::without_bounds;
 use crate::{Ending, Request};
 
@@ -54,21 +54,21 @@ impl Dialect for Messages {
         body
     }
 
-    fn hear(&self, event: Value, heard: &mut Heard) -> Result<(), PortError> {
-        hear(read(event)?, heard)
+    fn hear(&self, event: Value, partial: &mut PartialReply) -> Result<(), PortError> {
+        hear(read(event)?, partial)
     }
 }
 
-fn hear(part: Part, heard: &mut Heard) -> Result<(), PortError> {
+fn hear(part: Part, partial: &mut PartialReply) -> Result<(), PortError> {
     for inner in part.content.into_iter().chain(
         [part.message, part.delta]
             .into_iter()
             .flatten()
             .map(|inner| *inner),
     ) {
-        hear(inner, heard)?;
+        hear(inner, partial)?;
     }
-    let reply = &mut heard.reply;
+    let reply = &mut partial.reply;
     reply.text.extend(part.text);
     if let Some(usage) = part.usage {
         let inputs = [
@@ -81,7 +81,7 @@ fn hear(part: Part, heard: &mut Heard) -> Result<(), PortError> {
             .max(inputs.into_iter().flatten().reduce(u64::saturating_add));
         reply.output_tokens = reply.output_tokens.max(usage.output_tokens);
     }
-    heard.ending = match part.stop_reason.as_deref() {
+    partial.ending = match part.stop_reason.as_deref() {
         Some("refusal" | "schema_enforcement_failed") => Some(Ending::Refusal),
         Some("max_tokens" | "pause_turn") => Some(Ending::CutOff),
         Some("model_context_window_exceeded") => {
@@ -90,7 +90,7 @@ fn hear(part: Part, heard: &mut Heard) -> Result<(), PortError> {
             ));
         }
         Some(_) => Some(Ending::Complete),
-        None => heard.ending,
+        None => partial.ending,
     };
     Ok(())
 }

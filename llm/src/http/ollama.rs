@@ -4,7 +4,7 @@ use admiralty_core::PortError;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Dialect, Heard, HttpModel, read, with_schema_in_words};
+use super::{Dialect, HttpModel, PartialReply, read, with_schema_in_words};
 use crate::{Ending, LanguageModel, Request};
 
 pub(super) struct Chat;
@@ -54,16 +54,16 @@ impl Dialect for Chat {
         body
     }
 
-    fn hear(&self, event: Value, heard: &mut Heard) -> Result<(), PortError> {
+    fn hear(&self, event: Value, partial: &mut PartialReply) -> Result<(), PortError> {
         let turn: Turn = read(event)?;
-        heard
+        partial
             .reply
             .text
             .extend(turn.message.map(|message| message.content));
         if turn.done {
-            (heard.reply.input_tokens, heard.reply.output_tokens) =
+            (partial.reply.input_tokens, partial.reply.output_tokens) =
                 (turn.prompt_eval_count, turn.eval_count);
-            heard.ending = Some(if turn.done_reason.as_deref() == Some("length") {
+            partial.ending = Some(if turn.done_reason.as_deref() == Some("length") {
                 Ending::CutOff
             } else {
                 Ending::Complete

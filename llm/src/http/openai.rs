@@ -6,7 +6,7 @@ use admiralty_core::PortError;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Connection, Dialect, Heard, HttpModel, read, with_schema_in_words};
+use super::{Connection, Dialect, HttpModel, PartialReply, read, with_schema_in_words};
 use crate::settings::mentions;
 use crate::{Ending, Provider, Request};
 
@@ -90,20 +90,20 @@ impl Dialect for Chat {
         body
     }
 
-    fn hear(&self, event: Value, heard: &mut Heard) -> Result<(), PortError> {
+    fn hear(&self, event: Value, partial: &mut PartialReply) -> Result<(), PortError> {
         let Completion { choices, usage } = read(event)?;
         if let Some(usage) = usage {
-            (heard.reply.input_tokens, heard.reply.output_tokens) =
+            (partial.reply.input_tokens, partial.reply.output_tokens) =
                 (usage.prompt_tokens, usage.completion_tokens);
         }
         let Some(choice) = choices.into_iter().next() else {
             return Ok(());
         };
         let message = choice.message.unwrap_or_default();
-        heard.reply.text.extend(message.content);
-        let is_refusal = heard.ending == Some(Ending::Refusal)
+        partial.reply.text.extend(message.content);
+        let is_refusal = partial.ending == Some(Ending::Refusal)
             || message.refusal.is_some_and(|words| !words.is_empty());
-        heard.ending = match choice.finish_reason.as_deref() {
+        partial.ending = match choice.finish_reason.as_deref() {
             _ if is_refusal => Some(Ending::Refusal),
             Some("content_filter") => Some(Ending::Refusal),
             Some("length") => Some(Ending::CutOff),
@@ -111,7 +111,7 @@ impl Dialect for Chat {
                 return Err(PortError::transient("the server broke off its reply"));
             }
             Some(_) => Some(Ending::Complete),
-            None => heard.ending,
+            None => partial.ending,
         };
         Ok(())
     }

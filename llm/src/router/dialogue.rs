@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use admiralty_core::{PortError, Spending, estimate_tokens};
 
 use super::json::{extract, schema_of};
-use super::seat::{Purse, Seat};
+use super::routed::{RoutedModel, SharedBudget};
 use crate::{Ending, Request, Task};
 
 const MOST_SHRINKS: usize = 5;
@@ -23,12 +23,12 @@ pub(super) enum Failure {
 }
 
 pub(super) async fn converse<T: Task>(
-    seat: &Seat,
+    routed: &RoutedModel,
     task: &T,
-    purse: &Purse,
+    shared_budget: &SharedBudget,
     spending: &mut Spending,
 ) -> Result<T::Output, Failure> {
-    let mut context_tokens = seat.context_tokens.load(Ordering::Relaxed);
+    let mut context_tokens = routed.context_tokens.load(Ordering::Relaxed);
     let mut wanted_tokens = task.output_tokens();
     let (mut shrinks, mut correction) = (0, None::<String>);
     loop {
@@ -43,7 +43,10 @@ pub(super) async fn converse<T: Task>(
                 "\n\nYour last reply could not be used: {fault}. Reply with the JSON object alone."
             );
         }
-        let reply = match seat.call(task.role(), &request, purse, spending).await {
+        let reply = match routed
+            .call(task.role(), &request, shared_budget, spending)
+            .await
+        {
             Err(PortError::TooLong(_)) if shrinks < MOST_SHRINKS => {
                 let sent =
                     estimate_tokens(&request.system) + estimate_tokens(&request.user) + max_tokens;
@@ -55,7 +58,8 @@ pub(super) async fn converse<T: Task>(
             }
             reply => reply.map_err(Failure::Call)?,
         };
-        seat.context_tokens
+        routed
+            .context_tokens
             .fetch_min(context_tokens, Ordering::Relaxed);
         let accepted = match (reply.ending, extract(&reply.text)) {
             (Ending::Refusal, _) => Err(

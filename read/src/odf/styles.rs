@@ -22,7 +22,7 @@ pub(super) struct Styles {
 
 /// How a stretch of text is set.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Look {
+pub(super) struct TextStyle {
     /// Hidden or struck out.
     pub(super) is_withdrawn: bool,
     pub(super) is_raised: bool,
@@ -63,14 +63,14 @@ impl Styles {
         self.lists.get(title)
     }
 
-    pub(super) fn look(&self, node: Node, outer: Look) -> Look {
+    pub(super) fn look(&self, node: Node, outer: TextStyle) -> TextStyle {
         let setting = |wanted| self.setting(node, wanted);
         let is_hidden = setting("display") == Some("none");
         let is_struck = setting("text-line-through-style").map(|line| line != "none");
         let is_raised = setting("text-position")
             .map(|it| !it.starts_with(['0', '-']) && !it.starts_with("sub"));
         let font = setting("font-family").or(setting("font-name"));
-        Look {
+        TextStyle {
             is_withdrawn: is_hidden || is_struck.unwrap_or(outer.is_withdrawn),
             is_raised: is_raised.unwrap_or(outer.is_raised),
             is_bold: setting("font-weight").map_or(outer.is_bold, |it| it == "bold"),

@@ -17,12 +17,12 @@ const LANGUAGES: &str = "ar cs da de el en es fi fr he hu ja ko nb nl pl pt ro r
 /// Query parameters that do not choose a page, as `p` or `id` may.
 const IDLE_PARAMETERS: &str = "aspxerrorpath error from hl lang locale redirect ref source utm";
 
-pub(super) struct Trail {
+pub(super) struct RedirectChain {
     passed: Vec<Url>,
     end: Url,
 }
 
-impl Trail {
+impl RedirectChain {
     pub(super) fn new(start: Url) -> Self {
         Self {
             passed: Vec::new(),
@@ -117,9 +117,9 @@ mod tests {
         let mut urls = chain
             .split(" > ")
             .map(|url| Url::parse(&format!("https://{url}")).unwrap());
-        let mut trail = Trail::new(urls.next().unwrap());
-        urls.for_each(|url| trail.follow(url).unwrap());
-        match trail.check_destination() {
+        let mut chain = RedirectChain::new(urls.next().unwrap());
+        urls.for_each(|url| chain.follow(url).unwrap());
+        match chain.check_destination() {
             Ok(()) => "page".into(),
             Err(FetchError::Gone(_)) => "gone".into(),
             Err(other) => other.to_string(),

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::HttpFetcher;
 use super::hosts::{REST, Rules};
-use super::redirects::Trail;
+use super::redirects::RedirectChain;
 use super::transport::{Reply, Size};
 use crate::FetchError;
 
@@ -52,17 +52,17 @@ impl HttpFetcher {
         let mut url = page.clone();
         url.set_path("/robots.txt");
         url.set_query(None);
-        let mut trail = Trail::new(url);
+        let mut chain = RedirectChain::new(url);
         let mut time_left = self.settings.timeout;
         loop {
             let size = Size::First(MOST_BYTES);
-            let reply = self.request(trail.end(), size, Duration::ZERO, &mut time_left);
+            let reply = self.request(chain.end(), size, Duration::ZERO, &mut time_left);
             match reply.await? {
                 Reply::Body(body) => return blocking(move || Ok(parse(&body.bytes))).await?,
                 Reply::Status(status) if status.is_outage() => return Err(status.error()),
                 Reply::Status(_) => return Ok(None),
                 Reply::Redirect(next) => {
-                    if trail.follow(self.guard.admit(next)?).is_err() {
+                    if chain.follow(self.guard.admit(next)?).is_err() {
                         return Ok(None);
                     }
                 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use super::{Course, Order, Schedules};
+use super::{Order, ScheduleState, Schedules};
 use crate::{ServiceError, mail_report};
 
 /// Polling notices new schedules, a changed clock and a wake from sleep alike.
@@ -85,7 +85,11 @@ impl Schedules {
         }
     }
 
-    async fn fire_one(&self, order: &Order, mut course: Course) -> Result<Firing, ServiceError> {
+    async fn fire_one(
+        &self,
+        order: &Order,
+        mut course: ScheduleState,
+    ) -> Result<Firing, ServiceError> {
         course.fired = Some(Utc::now());
         let mut firing = Firing {
             schedule: order.id.clone(),
@@ -106,7 +110,11 @@ impl Schedules {
         Ok(firing)
     }
 
-    async fn research(&self, order: &Order, course: &mut Course) -> Result<PathBuf, ServiceError> {
+    async fn research(
+        &self,
+        order: &Order,
+        course: &mut ScheduleState,
+    ) -> Result<PathBuf, ServiceError> {
         let id = match course.under_way {
             Some(id) => id,
             None => self.start(order, course.published).await?,

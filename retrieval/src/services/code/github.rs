@@ -1,9 +1,9 @@
 //! GitHub: the READMEs of the best few repositories, and a scored table of more.
 
-mod allowance;
 pub(super) mod api;
 mod ecosystems;
 mod experts;
+mod rate_limit;
 mod score;
 
 use std::collections::{BTreeMap, HashSet};

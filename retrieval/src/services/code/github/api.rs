@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use url::Url;
 
-use super::allowance::Allowance;
+use super::rate_limit::RateLimit;
 use crate::services::Endpoint;
 use crate::services::client::{Client, Key, MINUTE, Reply, Request, Service, sound_items};
 use crate::services::code::throttling::rate_limit;
@@ -91,8 +91,8 @@ pub(in crate::services) struct GitHubApi {
     search: Client,
     /// GitHub counts all other calls apart from searches, and one may be spent without the other.
     rest: Client,
-    pub(super) searches: Allowance,
-    pub(super) calls: Allowance,
+    pub(super) searches: RateLimit,
+    pub(super) calls: RateLimit,
 }
 
 impl GitHubApi {
@@ -105,8 +105,8 @@ impl GitHubApi {
         Ok(Self {
             search: Client::new(SERVICE, endpoint)?,
             rest: Client::new(SERVICE, endpoint)?,
-            searches: Allowance::new(searches, MINUTE, "searches a minute"),
-            calls: Allowance::new(calls, HOUR, "calls an hour"),
+            searches: RateLimit::new(searches, MINUTE, "searches a minute"),
+            calls: RateLimit::new(calls, HOUR, "calls an hour"),
         })
     }
 

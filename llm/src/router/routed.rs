@@ -16,9 +16,9 @@ const RESTED_TIMEOUTS: u32 = 10;
 
 /// What is left to spend, if there is a limit. Each attempt pays the most that it could cost.
 #[derive(Clone, Default)]
-pub(super) struct Purse(Option<Arc<Mutex<Budget>>>);
+pub(super) struct SharedBudget(Option<Arc<Mutex<Budget>>>);
 
-impl Purse {
+impl SharedBudget {
     pub(super) fn of(budget: Budget) -> Self {
         Self(Some(Arc::new(budget.into())))
     }
@@ -32,7 +32,7 @@ impl Purse {
     }
 }
 
-pub(super) struct Seat {
+pub(super) struct RoutedModel {
     pub model: Arc<dyn LanguageModel>,
     /// What the model says that it holds, until it proves to hold less.
     pub context_tokens: AtomicUsize,
@@ -41,7 +41,7 @@ pub(super) struct Seat {
     stalls: Mutex<Option<(usize, Instant)>>,
 }
 
-impl Seat {
+impl RoutedModel {
     pub(super) fn new(model: Arc<dyn LanguageModel>) -> Self {
         Self {
             context_tokens: model.context_tokens().into(),
@@ -60,7 +60,7 @@ impl Seat {
         &self,
         role: Role,
         request: &Request,
-        purse: &Purse,
+        shared_budget: &SharedBudget,
         spending: &mut Spending,
     ) -> Result<Reply, PortError> {
         let read_tokens =
@@ -68,7 +68,7 @@ impl Seat {
         let price = Budget::new(1, self.model.cost(read_tokens, request.max_tokens as u64));
         let (attempts, reached) = (AtomicUsize::new(0), OnceLock::new());
         let pay = || {
-            purse.pay(price).map_err(|ceiling| {
+            shared_budget.pay(price).map_err(|ceiling| {
                 PortError::permanent(reached.get_or_init(|| Caveat::Partial { ceiling }))
             })
         };

@@ -4,13 +4,13 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
 const LONGEST_SUBJECT: usize = 150;
 
-pub(super) struct Letter {
+pub(super) struct Email {
     pub subject: String,
     pub text: String,
     pub html: String,
 }
 
-impl Letter {
+impl Email {
     pub(super) fn new(report: &str) -> Self {
         let events = harmless_events(report);
         let text = plain_text(&events);
@@ -94,22 +94,22 @@ mod tests {
 
     #[test]
     fn markup_stays_text_and_comments_go() {
-        let letter = Letter::new(
+        let email = Email::new(
             "# Is 1 \\< 2 =?utf-8?q?x?=\n\n<script>alert(1)</script>\n\nIt is.[^1] <!-- C001 --> ![seen](https://a.example/i.png) [go](javascript:x)\n\n[^1]: [A page](https://a.example/p)\n\n<!--\n{\"format\": 1}\n-->\n",
         );
-        assert_eq!(letter.subject, "Is 1 < 2 = ?utf-8?q?x?=");
+        assert_eq!(email.subject, "Is 1 < 2 = ?utf-8?q?x?=");
         for absent in ["<script", "<img", "javascript:", "C001", "format"] {
-            assert!(!letter.html.contains(absent), "{}", letter.html);
+            assert!(!email.html.contains(absent), "{}", email.html);
         }
         assert!(
-            letter.html.contains("&lt;script&gt;")
-                && letter.html.contains("href=\"https://a.example/p\"")
+            email.html.contains("&lt;script&gt;")
+                && email.html.contains("href=\"https://a.example/p\"")
         );
         assert!(
-            letter.text.contains("It is.[1]")
-                && letter.text.contains("[1] A page <https://a.example/p>"),
+            email.text.contains("It is.[1]")
+                && email.text.contains("[1] A page <https://a.example/p>"),
             "{}",
-            letter.text
+            email.text
         );
     }
 }

@@ -8,14 +8,14 @@ use admiralty_core::PortError;
 use tokio::time::Instant;
 
 #[derive(Debug)]
-pub(super) struct Allowance {
+pub(super) struct RateLimit {
     most: usize,
     period: Duration,
     unit: &'static str,
     taken: Mutex<VecDeque<Instant>>,
 }
 
-impl Allowance {
+impl RateLimit {
     pub(super) fn new(most: usize, period: Duration, unit: &'static str) -> Self {
         Self {
             most,
