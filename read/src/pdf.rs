@@ -18,6 +18,7 @@ macro_rules! pattern {
 }
 
 mod cmap;
+mod code_table;
 mod columns;
 mod content;
 mod direction;
@@ -31,6 +32,7 @@ mod glyph_tests;
 mod headings;
 mod hocr;
 mod image;
+mod labels;
 mod layout;
 #[cfg(test)]
 mod layout_tests;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use super::labels::{Division, division, is_caption};
 use super::page::Page;
-use super::paragraphs::{Line, Paragraph, is_caption};
+use super::paragraphs::{Line, Paragraph};
 use crate::prose::weight;
 
 const MOST_LINES: usize = 3;
@@ -12,14 +13,6 @@ const MOST_LETTERS: usize = 160;
 /// With more text than this on a page, a type is that of its body.
 const BODY_BYTES: usize = 400;
 const DEEPEST: usize = 6;
-
-/// The parts into which reports and laws are divided, whatever type they are set in.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Division {
-    Note,
-    Item,
-    Part,
-}
 
 /// How much a heading stands out. The earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -222,17 +215,4 @@ fn commonest_type(lines: &[&Line]) -> (f64, bool, usize) {
     let commonest = amounts.into_iter().max_by_key(|&(_, amount)| amount);
     let ((half_points, is_bold), amount) = commonest.unwrap_or_default();
     (half_points as f64 / 2.0, is_bold, amount)
-}
-
-pub(super) fn starts_division(text: &str) -> bool {
-    division(text).is_some()
-}
-
-fn division(text: &str) -> Option<Division> {
-    let found = pattern!(r"^(?i:(part|chapter)|(item|article)|note) +(?:[0-9]{1,2}(?:\.[0-9]+)?[A-C]?|[IVX]+)(?:$|[.:]? *[-–—]|[.:](?: |$|\p{Lu})| +\p{Lu})").captures(text)?;
-    Some(match (found.get(1), found.get(2)) {
-        (Some(_), _) => Division::Part,
-        (_, Some(_)) => Division::Item,
-        _ => Division::Note,
-    })
 }

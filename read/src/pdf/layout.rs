@@ -3,8 +3,9 @@
 use admiralty_core::Document;
 
 use super::headings::Outline;
+use super::labels::is_caption;
 use super::page::Page;
-use super::paragraphs::{self, Paragraph, is_caption};
+use super::paragraphs::{self, Paragraph};
 use super::tables::Written;
 use super::words::Vocabulary;
 use crate::prose::{Block, Kind, Prose};

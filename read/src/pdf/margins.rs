@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::labels::is_caption;
 use super::line_numbers;
 use super::page::{Page, Row, Span, rows};
-use super::paragraphs::is_caption;
 use super::tables::has_amount;
 
 /// The share of the page's height, at the top and at the bottom, in which they are looked for.

@@ -13,8 +13,6 @@ const WORD_GAP: f64 = 0.13;
 /// A gap of this many ems may part two columns or cells.
 const SPAN_GAP: f64 = 0.8;
 
-pub(super) type Point = (f64, f64);
-
 /// Text on one baseline. It ends in a space if one was drawn there.
 #[derive(Debug, Clone)]
 pub(super) struct Span {

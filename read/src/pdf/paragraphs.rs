@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::headings::starts_division;
+use super::labels::{is_caption, starts_division};
 use super::page::{Page, Row, Span};
 use super::tables::Table;
 use super::words::Vocabulary;
@@ -398,8 +398,4 @@ fn stitch(paragraphs: &mut Vec<Paragraph>, mut piece: Paragraph) {
 
 fn is_same_size(a: &Span, b: &Span) -> bool {
     (a.size - b.size).abs() < 0.06 * a.size
-}
-
-pub(super) fn is_caption(text: &str) -> bool {
-    pattern!(r"^\[?(?i:figure|fig\.|table|tableau|tabelle|abbildung|chart|exhibit|图|図|表|표|그림) ?[0-9IVX]+(?:\.[0-9]+)?(?:[.:|—\]]| [^a-z]| ?$)").is_match(text)
 }

@@ -1,6 +1,6 @@
 //! The lines and shaded boxes of a page, which part a table's rows and columns.
 
-use super::page::Point;
+pub(super) type Point = (f64, f64);
 
 /// A filled box up to this many points thick is a line.
 const THICKEST_LINE: f64 = 3.0;

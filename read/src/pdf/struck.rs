@@ -4,7 +4,7 @@ use pdf_extract::{Dictionary, Transform};
 
 use super::file::File;
 use super::marks::{Area, Mark, Marks};
-use super::page::Point;
+use super::rules::Point;
 
 /// The most lines and annotated stretches that a page keeps. Only maps and plots have more.
 const LINE_LIMIT: usize = 20_000;

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::encoding;
+use super::code_table;
 
-static SYMBOL: LazyLock<Vec<(String, f64)>> = LazyLock::new(|| encoding::standard("Symbol"));
+static SYMBOL: LazyLock<Vec<(String, f64)>> = LazyLock::new(|| code_table::standard("Symbol"));
 static DINGBATS: LazyLock<Vec<(String, f64)>> =
-    LazyLock::new(|| encoding::standard("ZapfDingbats"));
+    LazyLock::new(|| code_table::standard("ZapfDingbats"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Signs {

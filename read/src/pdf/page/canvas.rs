@@ -2,9 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Page, Point, Span, rows};
+use super::{Page, Span, rows};
 use crate::pdf::direction::{in_reading_order, is_right_to_left, reads_leftwards};
-use crate::pdf::rules::{self, Ruling};
+use crate::pdf::rules::{self, Point, Ruling};
 
 /// The most spans, and the most rules, that a page keeps. Only maps and plots have more.
 const MARK_LIMIT: usize = 20_000;

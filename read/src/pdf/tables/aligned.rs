@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::cells::{Cell, Content, Line, join_justified};
 use super::grid::Grid;
-use super::{Entry, Table, headers, records};
+use super::{Entry, Table, groups, headers, records};
 use crate::pdf::page::{Page, Row};
 use crate::pdf::words::Vocabulary;
 
@@ -116,7 +116,8 @@ impl Block<'_> {
         }
         let mut tiers = headers::tiers(header, &mut grid, self.page);
         headers::complete_dates(&mut tiers);
-        let entries = records::entries(body, &grid, self.page, self.vocabulary);
+        let (records, pitch) = records::read(body, &grid, self.page, self.vocabulary);
+        let entries = groups::entries(records, pitch);
         let columns = grid
             .0
             .iter()

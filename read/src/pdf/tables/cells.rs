@@ -1,6 +1,6 @@
 //! Cuts a row into cells, and tells what each one holds.
 
-use crate::pdf::headings::starts_division;
+use crate::pdf::labels::starts_division;
 use crate::pdf::page::{Gap, Row, Span};
 use crate::table::is_figure;
 

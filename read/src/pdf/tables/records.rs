@@ -1,8 +1,8 @@
 //! Joins the lines of a table's body into rows.
 
+use super::add_word;
 use super::cells::{Content, Line, content};
 use super::grid::Grid;
-use super::{Entry, add_word, groups};
 use crate::pdf::page::{Page, Row, Span};
 use crate::pdf::words::Vocabulary;
 use crate::table;
@@ -46,12 +46,13 @@ struct Spacing {
     label_start: f64,
 }
 
-pub(super) fn entries(
-    lines: &[Line],
+/// The table's records, and the usual drop from one to the next, in ems.
+pub(super) fn read<'a>(
+    lines: &[Line<'a>],
     grid: &Grid,
     page: &Page,
     vocabulary: &Vocabulary,
-) -> Vec<Entry> {
+) -> (Vec<Record<'a>>, f64) {
     let mut placed: Vec<Record> = Vec::new();
     for line in lines.iter().filter(|line| !line.cells.is_empty()) {
         placed.push(in_columns(
@@ -77,7 +78,7 @@ pub(super) fn entries(
         }
     }
     repeat_merged_labels(&mut records, grid);
-    groups::entries(records, spacing.pitch)
+    (records, spacing.pitch)
 }
 
 fn in_columns<'a>(line: &Line<'a>, above: Option<&Row>, grid: &Grid, page: &Page) -> Record<'a> {

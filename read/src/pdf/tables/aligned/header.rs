@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Block, END_DROP, MOST_HEADER_LINES, count, is_data, values};
-use crate::pdf::paragraphs::is_caption;
+use crate::pdf::labels::is_caption;
 use crate::pdf::rules::Rule;
 use crate::pdf::tables::cells::{Cell, Content, Line};
 use crate::pdf::tables::grid::Grid;
