@@ -24,6 +24,11 @@ pub fn is_loopback(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
+/// Whether `c` lies in the Unicode blocks from Hiragana to the common Chinese characters.
+pub fn is_in_cjk_blocks(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{9FFF}')
+}
+
 /// The `damping` that the authors of reciprocal rank fusion advise.
 pub const USUAL_DAMPING: f64 = 60.0;
 

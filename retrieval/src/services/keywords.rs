@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use admiralty_core::internal::is_in_cjk_blocks;
+
 use crate::Hit;
 use crate::services::operators::{cut, plain_words};
 
@@ -92,7 +94,7 @@ impl Keywords {
 /// The start of a word, or each pair of characters in a script without spaces.
 fn stems(word: &str) -> Vec<String> {
     let chars: Vec<_> = word.to_lowercase().chars().collect();
-    if chars.len() > 2 && chars.iter().any(|c| ('\u{3040}'..='\u{9fff}').contains(c)) {
+    if chars.len() > 2 && chars.iter().any(|&c| is_in_cjk_blocks(c)) {
         chars.windows(2).map(String::from_iter).collect()
     } else {
         vec![chars.iter().take(STEM_CHARS).collect()]

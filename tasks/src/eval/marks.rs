@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use admiralty_core::internal::is_in_cjk_blocks;
 use admiralty_core::{Claim, Cost, PortError, Report, SourceId, Stance};
 use admiralty_evidence::{Judge, Passage, rivalry};
 use serde::{Deserialize, Serialize};
@@ -197,7 +198,7 @@ fn words(text: &str) -> String {
     for c in text.to_lowercase().chars() {
         match c {
             ',' => {}
-            '\u{3040}'..='\u{9FFF}' => spaced.extend([' ', c, ' ']),
+            _ if is_in_cjk_blocks(c) => spaced.extend([' ', c, ' ']),
             _ => spaced.push(if c.is_alphanumeric() { c } else { ' ' }),
         }
     }
