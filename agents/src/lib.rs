@@ -1,67 +1,57 @@
-//! The roles in a research run. Each is a function of its inputs and the [`Ports`]; the pipeline
-//! decides when it is called.
+//! The steps of a research run, a folder each, in the order in which a run takes them.
 //!
-//! | Role | Turns | Into |
+//! | Step | Turns | Into |
 //! |---|---|---|
-//! | planner | a question | a plan |
-//! | searcher, reader | a sub-question | graded sources |
-//! | drafter | its sources | statements that answer it |
-//! | checker, second judge | a claim | what each nearby source says of it |
-//! | reviewers | failed gates, conflicts, gaps and flaws | searches and patches |
-//! | writer | checked claims | a graded report |
+//! | `plan` | a question | sub-questions and their searches |
+//! | `gather` | searches | graded sources |
+//! | `extract` | their passages | drafts of claims |
+//! | `verify` | a claim | what each nearby source says of it |
+//! | `report` | checked claims | a graded report |
+//! | `review` | that report | more searches, and patches |
 //!
-//! Each works by rule, and `asked` holds those that a language model can play. A `Case` turns them
-//! into the tasks of a run.
+//! A step is functions on plain data. Where a language model can do the work, its version stands
+//! beside the rules'. `run`, on top, holds the state and says which step comes next. Below the
+//! steps are `depth` (how much each reads and writes), `language`, `data` and `context`.
 //!
-//! Only [`Ports`] is for users, who reach the roles through `admiralty-pipeline`. The rest is
+//! Each folder imports only from those before it.
+//!
+//! Only [`Ports`] is for users, who reach the steps through `admiralty-pipeline`. The rest is
 //! hidden, and may change in any release.
 
-mod asked;
-mod case;
-mod checker;
-mod desk;
-mod drafter;
-mod first_party;
-mod follow_up;
-mod gathered;
-mod grammar;
-mod page;
-mod phrasebook;
-mod planner;
-mod ports;
-mod premises;
-mod proof;
-mod reader;
-mod retractions;
-mod review;
-mod searcher;
-mod searches;
-mod selector;
-mod source_text;
-mod tally;
-mod terms;
-mod witnesses;
-mod writer;
+// In the order of their layers, which `tests/layers.rs` reads.
+mod depth;
 
-pub use ports::Ports;
+mod language;
+
+mod data;
+
+mod context;
+
+mod plan;
+
+mod gather;
+
+mod extract;
+
+mod verify;
+
+mod report;
+
+mod review;
+
+mod run;
+
+#[cfg(test)]
+mod testing;
+
+pub use context::ports::Ports;
 #[doc(hidden)]
 pub use {
-    asked::replan,
-    case::{Case, Dossier, Outcome, Task},
-    desk::Desk,
-    first_party::identify,
-    gathered::Gathered,
-    planner::plan,
-    ports::Usage,
-    searcher::Outage,
-    source_text::FoundPassage,
-    writer::assemble,
+    context::ports::Usage,
+    context::run::RunContext,
+    gather::own_sites::find_own_sites,
+    plan::{model::plan_by_model, rules::plan_by_rule},
+    run::advance::{Advance, EndedStage, NextStage, TaskRef, advance},
+    run::course::StageName,
+    run::inquiry::{FoundPassage, Lookup},
 };
-
-use checker::{Checked, check};
-use drafter::{Draft, Drafted, draft};
-use reader::{Lead, Pages, choose_leads, chosen_pages, read};
-use searcher::{Found, search};
-use searches::{Errand, Search, aim, waves};
-use selector::select;
-use witnesses::{Near, nearest};

@@ -38,6 +38,7 @@ mod plan;
 mod prose;
 mod ranking;
 mod report;
+pub mod retrieval;
 mod review;
 mod runs;
 mod secret;

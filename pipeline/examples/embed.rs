@@ -7,10 +7,10 @@ use admiralty_pipeline::{Document, Engine, Hit, Options, PortError, Ports, Query
 use async_trait::async_trait;
 
 /// Stands in for your database or search service. Its pages are fiction.
-struct Shelf(Vec<Document>);
+struct InMemory(Vec<Document>);
 
 #[async_trait]
-impl Retriever for Shelf {
+impl Retriever for InMemory {
     fn name(&self) -> &str {
         "shelf"
     }
@@ -30,7 +30,7 @@ impl Retriever for Shelf {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let shelf = Shelf(vec![
+    let shelf = InMemory(vec![
         Document::new(
             "https://ports.example/log",
             "The Otter Point ferry began running in 1962.",

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use admiralty_agents::{self as agents, Desk, Ports};
+use admiralty_agents::{self as agents, Ports, RunContext};
 use admiralty_artifacts::{parse_plan, render_plan};
 use admiralty_core::{Caveat, ContentHash, Event, Limits, Options, Plan, Progress, Report, RunKey};
 use chrono::{DateTime, Utc};
@@ -88,12 +88,12 @@ impl Engine {
     pub async fn plan(&self, question: &str, options: &Options) -> Result<Plan, RunError> {
         self.limits.check_question(question)?;
         let today = self.now().date_naive();
-        let by_rule = agents::plan(question, options, &self.ports, today)?;
+        let by_rule = agents::plan_by_rule(question, options, &self.ports, today)?;
         let patience = options
             .max_time
             .map_or(Duration::MAX, |seconds| Duration::from_secs(seconds) / 4);
-        let desk = Desk::new(&self.ports, &by_rule, today)?;
-        let plan = tokio::time::timeout(patience, agents::replan(&desk))
+        let run = RunContext::new(&self.ports, &by_rule, today)?;
+        let plan = tokio::time::timeout(patience, agents::plan_by_model(&run))
             .await
             .unwrap_or_else(|_| {
                 let mut plan = by_rule.clone();
@@ -115,7 +115,7 @@ impl Engine {
     /// Agrees to `plan`, if it can run.
     pub fn approve(&self, plan: Plan) -> Result<Approved, RunError> {
         plan.validate(&self.limits)?;
-        Desk::new(&self.ports, &plan, self.now().date_naive())?;
+        RunContext::new(&self.ports, &plan, self.now().date_naive())?;
         let mut names = BTreeSet::new();
         if let Some(twin) = self
             .ports

@@ -20,28 +20,30 @@
 //! This crate only orders the work. A [`Run`] is a state machine that names the [`Step`]s that are
 //! ready; a [`Driver`] performs them and applies their results.
 
-mod course;
+mod clock;
 mod driver;
 mod engine;
 mod error;
 mod filing;
+mod layout;
 mod machine;
 mod step;
 
 pub use admiralty_agents::Ports;
+pub use admiralty_core::retrieval::{FetchError, Fetcher, Hit, Query, Retriever};
 pub use admiralty_core::{
     Document, Embedder, Event, Length, Options, Plan, PortError, Progress, Report, Role, Stance,
     Status, Tier,
 };
 pub use admiralty_evidence::{Judge, Passage, Reranker, Verdict};
 pub use admiralty_llm::{LanguageModel, Reply, Request, Router};
-pub use admiralty_retrieval::{FetchError, Fetcher, Hit, Query, Retriever};
 
+pub use clock::Clock;
 pub use driver::Driver;
 pub use engine::{Approved, Engine};
 pub use error::RunError;
 pub use filing::Filing;
-pub use machine::{Clock, Run};
+pub use machine::Run;
 pub use step::{Done, Step};
 
 #[cfg(doctest)]

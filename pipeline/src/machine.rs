@@ -4,14 +4,13 @@
 //! all are filled, one more step reads them in slot order and lays out the next stage. So the order
 //! in which results arrive changes nothing.
 
-use std::time::Duration;
-
-use admiralty_agents::{Dossier, Outcome, Task, Usage};
-use admiralty_core::{Plan, Report, RunKey, Stored, SubQuestionId};
+use admiralty_agents::Usage;
+use admiralty_core::{Plan, Report, RunKey, Stored};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::course::Stage;
+use crate::clock::Clock;
+use crate::layout::Layout;
 use crate::step::{Done, Output, Step, Work};
 
 /// How far a run has come. It holds ids and hashes; texts are in the blob store.
@@ -26,59 +25,6 @@ pub struct Run {
     layout: Layout,
     usage: Vec<Stored<Usage>>,
     report: Option<Stored<Report>>,
-}
-
-/// How much of its time a run has left. The driver reads the clock, and tells the run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Clock {
-    /// Enough.
-    Running,
-    /// Only enough to check what it has. Nothing outside is waited for any more.
-    Short,
-    /// None. What has been verified is published.
-    Out,
-}
-
-impl Clock {
-    /// When each reading is due in a run that may take so many seconds.
-    pub fn alarms(seconds: u64) -> [(Duration, Self); 2] {
-        let twentieth = Duration::from_secs(seconds) / 20;
-        [(twentieth * 14, Self::Short), (twentieth * 19, Self::Out)]
-    }
-}
-
-/// A stage with its tasks.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Layout {
-    pub stage: Stage,
-    pub round: usize,
-    /// The approved plan, with what the run has added to it.
-    pub plan: Stored<Plan>,
-    pub dossier: Option<Stored<Dossier>>,
-    pub slots: Vec<Slot>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub task: Stored<Task>,
-    pub service: String,
-    pub sub_question: Option<SubQuestionId>,
-    pub calls_out: bool,
-    pub outcome: Option<Stored<Outcome>>,
-}
-
-impl Layout {
-    fn first(plan: Stored<Plan>) -> Self {
-        Self {
-            stage: Stage::Approved,
-            round: 0,
-            plan,
-            dossier: None,
-            slots: Vec::new(),
-        }
-    }
 }
 
 impl Run {
@@ -118,7 +64,7 @@ impl Run {
             stage,
             round,
             plan,
-            dossier,
+            checkpoint,
             ref slots,
         } = self.layout;
         let step = |slot, work| Step {
@@ -151,7 +97,7 @@ impl Run {
                 Work::Advance {
                     run: self.key,
                     clock: self.clock,
-                    dossier,
+                    checkpoint,
                     outcomes,
                     usage: self.usage.clone(),
                 },

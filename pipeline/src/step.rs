@@ -1,20 +1,20 @@
 //! What passes between the state machine and whoever performs its steps.
 
-use admiralty_agents::{Case, Dossier, Outcome, Ports, Usage};
-use admiralty_core::{Caveat, Event, Phase, Plan, Report, RunKey, Stored};
+use admiralty_agents::{Advance, EndedStage, Ports, RunContext, StageName, Usage, advance};
+use admiralty_core::{Caveat, ContentHash, Event, Phase, Plan, PortError, Report, RunKey, Stored};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::RunError;
-use crate::course::{Stage, advance};
-use crate::machine::{Clock, Layout, Slot};
+use crate::clock::Clock;
+use crate::layout::{Layout, Slot};
 
 /// One piece of work. It carries all that it needs, so any process with the same ports can do it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub(crate) plan: Stored<Plan>,
     pub(crate) date: NaiveDate,
-    pub(crate) stage: Stage,
+    pub(crate) stage: StageName,
     pub(crate) round: usize,
     pub(crate) turn: usize,
     /// None for the step that ends a stage.
@@ -32,8 +32,9 @@ pub(crate) enum Work {
     Advance {
         run: RunKey,
         clock: Clock,
-        dossier: Option<Stored<Dossier>>,
-        outcomes: Vec<Stored<Outcome>>,
+        #[serde(rename = "dossier")]
+        checkpoint: Option<ContentHash>,
+        outcomes: Vec<ContentHash>,
         usage: Vec<Stored<Usage>>,
     },
 }
@@ -50,7 +51,7 @@ pub struct Done {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Output {
-    Outcome(Stored<Outcome>),
+    Outcome(ContentHash),
     Next(Layout),
     Finished(Stored<Report>),
     /// Every search failed. The run starts again when it is resumed.
@@ -66,23 +67,31 @@ impl Step {
         let plan = blobs.load(self.plan).await?;
         let output = match &self.work {
             Work::Task { slot, is_hurried } => {
-                let outcome = blobs
-                    .load(slot.task)
-                    .await?
-                    .perform(ports, &plan, self.date, *is_hurried)
-                    .await?;
-                Output::Outcome(blobs.save(&outcome).await?)
+                let run = RunContext::new(ports, &plan, self.date).map_err(PortError::permanent)?;
+                Output::Outcome(self.stage.perform(&run, slot.task, *is_hurried).await?)
             }
             Work::Advance {
                 run,
                 clock,
-                dossier,
+                checkpoint,
                 outcomes,
                 usage,
             } => {
-                let mut case = Case::open(ports, plan, self.date, *run, *dossier).await?;
-                case.take(outcomes, usage).await?;
-                advance(case, self.stage, *clock, blobs).await?
+                let ended = EndedStage {
+                    key: *run,
+                    stage: self.stage,
+                    checkpoint: *checkpoint,
+                    outcomes,
+                    usage,
+                    is_hurried: *clock != Clock::Running,
+                    is_out_of_time: *clock == Clock::Out,
+                };
+                match advance(ports, plan, self.date, ended).await? {
+                    Advance::Next(next) => Output::Next(next.into()),
+                    Advance::Finished(report) => Output::Finished(report),
+                    Advance::SearchesDown(cause) => Output::SearchesDown(cause),
+                    Advance::PagesDown(cause) => Output::PagesDown(cause),
+                }
             }
         };
         Ok(Done {
@@ -122,9 +131,9 @@ impl Step {
 
     /// The phase of the run that it belongs to.
     pub fn phase(&self) -> Phase {
-        match (self.stage, self.slot) {
-            (Stage::Check | Stage::Correct | Stage::Settle, None) => Phase::Assess,
-            (stage, _) => stage.phase(),
+        match self.slot {
+            Some(_) => self.stage.phase(),
+            None => self.stage.closing_phase(),
         }
     }
 

@@ -1,5 +1,7 @@
 use std::io;
 
+use admiralty_core::retrieval::FetchError;
+
 /// Why a file or page gave no text. The message names the cause, without the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -61,6 +63,19 @@ impl ReadError {
             Self::Invalid("it is not UTF-8; save it as UTF-8".to_owned())
         } else {
             Self::Io(error.to_string())
+        }
+    }
+}
+
+impl From<ReadError> for FetchError {
+    fn from(error: ReadError) -> Self {
+        let cause = error.to_string();
+        match error {
+            ReadError::NotFound => Self::Gone(cause),
+            ReadError::Paywall | ReadError::CookieWall | ReadError::BotChallenge => {
+                Self::Walled(cause)
+            }
+            _ => Self::Unreadable(cause),
         }
     }
 }

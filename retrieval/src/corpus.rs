@@ -25,7 +25,8 @@ use admiralty_core::{
 };
 use async_trait::async_trait;
 
-use crate::{Hit, PassageHit, Query, Retriever};
+use crate::{Hit, Query, Retriever};
+use admiralty_core::retrieval::PassageHit;
 use cross_language::CrossLanguage;
 pub use error::CorpusError;
 use files::Listing;

@@ -1,4 +1,4 @@
-//! Finds documents: the [`Retriever`] port, and a retriever over the user's own files.
+//! Finds documents: adapters for the [`Retriever`] and [`Fetcher`] ports, and an index of the user's own files.
 //!
 //! Any source of text can take part in a run by implementing the port:
 //!
@@ -28,17 +28,16 @@
 mod catalogue;
 #[cfg(feature = "corpus")]
 mod corpus;
-mod directory;
 #[cfg(feature = "web")]
 mod fetch;
-mod fetcher;
 #[cfg(feature = "corpus")]
 mod newsletters;
-mod retractions;
-mod retriever;
 #[cfg(feature = "web")]
 mod services;
 
+pub use admiralty_core::retrieval::{
+    Directory, FetchError, Fetcher, Hit, Method, Query, Retractions, Retriever, Standing, Topic,
+};
 pub use admiralty_core::{Line, LineError, json_lines};
 #[cfg(feature = "readers")]
 pub use admiralty_read::{ReadError, Reader};
@@ -48,16 +47,10 @@ pub use catalogue::{Catalogue, Listing, ToolPackage, Upkeep};
 pub use corpus::Indexing;
 #[cfg(feature = "corpus")]
 pub use corpus::{Corpus, CorpusError};
-pub use directory::Directory;
 #[cfg(feature = "web")]
 pub use fetch::{FetchSettings, HttpFetcher};
-pub use fetcher::{FetchError, Fetcher};
 #[cfg(feature = "corpus")]
 pub use newsletters::{Newsletters, NewslettersError};
-pub use retractions::Retractions;
-#[doc(hidden)]
-pub use retriever::PassageHit;
-pub use retriever::{Hit, Method, Query, Retriever, Standing, Topic};
 #[cfg(feature = "web")]
 pub use services::{
     AwesomeLists, Brave, Context7, Endpoint, Experts, ExpertsError, GitHub, GitHubTools,

@@ -101,13 +101,12 @@ impl Brief {
             .map(str::trim)
             .filter(|source| !source.is_empty());
         let source = source.map_or_else(String::new, |source| format!(" ({source})"));
-        Hit {
-            note: Some(format!(
-                "found through a newsletter brief of {}{source}",
-                self.date
-            )),
-            ..Hit::lead(Document::new(&self.url, ""))
-        }
+        let mut hit = Hit::lead(Document::new(&self.url, ""));
+        hit.note = Some(format!(
+            "found through a newsletter brief of {}{source}",
+            self.date
+        ));
+        hit
     }
 }
 

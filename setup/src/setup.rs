@@ -90,6 +90,8 @@ impl Setup {
         options: &Options,
         corpora: &Corpora,
     ) -> Result<Ports, SetupError> {
+        // Indexing may take long, so a registry that cannot be read fails first.
+        self.registry()?;
         self.ports_on(
             store,
             options,

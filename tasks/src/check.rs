@@ -1,4 +1,3 @@
-use admiralty_agents as agents;
 use admiralty_core::{Caveat, Claim, Credibility, PortError, Report, SourceId, Tier};
 use serde::Serialize;
 
@@ -42,10 +41,8 @@ pub struct Citation {
 impl Inquiry {
     /// Searches for `claim`, judges the nearest sources, and grades it.
     pub async fn check(&self, claim: &str) -> Result<CheckedClaim, TaskError> {
-        let (plan, mut gathered) = self.gather(claim, RESULTS).await?;
-        let desk = self.desk(&plan)?;
-        gathered.check(&desk, claim).await?;
-        let report = agents::assemble(&desk, &gathered).await?;
+        let (plan, found) = self.gather(claim, RESULTS).await?;
+        let report = found.check(&self.context(&plan)?, claim).await?;
         let graded = report
             .claims
             .first()

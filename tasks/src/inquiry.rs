@@ -1,4 +1,4 @@
-use admiralty_agents::{self as agents, Desk, Gathered, Outage, Ports};
+use admiralty_agents::{self as agents, Lookup, Ports, RunContext};
 use admiralty_core::{Caveat, Kind, Limits, Options, Plan, SubQuestion, SubQuestionId};
 use chrono::NaiveDate;
 
@@ -32,7 +32,7 @@ impl Inquiry {
     /// A plan that asks `words` and nothing else, with the lists and options that a run would have.
     fn plan(&self, words: &str) -> Result<Plan, TaskError> {
         self.limits.check_question(words)?;
-        let mut plan = agents::plan(words, &self.options, &self.ports, self.today)?;
+        let mut plan = agents::plan_by_rule(words, &self.options, &self.ports, self.today)?;
         // In a claim, "since 2020" is a part of what is said and not a wish for newer sources.
         plan.options.since = self.options.since;
         plan.sub_questions = vec![SubQuestion::new(
@@ -43,8 +43,8 @@ impl Inquiry {
         Ok(plan)
     }
 
-    pub(crate) fn desk<'a>(&'a self, plan: &'a Plan) -> Result<Desk<'a>, TaskError> {
-        Ok(Desk::new(&self.ports, plan, self.today)?)
+    pub(crate) fn context<'a>(&'a self, plan: &'a Plan) -> Result<RunContext<'a>, TaskError> {
+        Ok(RunContext::new(&self.ports, plan, self.today)?)
     }
 
     /// Asks every retriever for `limit` results on `words`, and reads the best pages.
@@ -52,12 +52,12 @@ impl Inquiry {
         &self,
         words: &str,
         limit: usize,
-    ) -> Result<(Plan, Gathered), TaskError> {
-        let (plan, caveats) = agents::identify(&self.desk(&self.plan(words)?)?).await;
-        let gathered = Gathered::at_once(&self.desk(&plan)?, limit, caveats).await?;
-        match Outage::of(&gathered) {
-            Some(outage) => Err(TaskError::SourcesDown(outage.cause().clone())),
-            None => Ok((plan, gathered)),
+    ) -> Result<(Plan, Lookup), TaskError> {
+        let (plan, caveats) = agents::find_own_sites(&self.context(&self.plan(words)?)?).await;
+        let found = Lookup::new(&self.context(&plan)?, limit, caveats).await?;
+        match found.outage() {
+            Some(cause) => Err(TaskError::SourcesDown(cause)),
+            None => Ok((plan, found)),
         }
     }
 }

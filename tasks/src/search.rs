@@ -56,11 +56,11 @@ pub struct SearchResult {
 impl Inquiry {
     /// Ranks documents by the retrievers' order and the reranker's together.
     pub async fn search(&self, query: &str) -> Result<SearchResults, TaskError> {
-        let (plan, gathered) = self.gather(query, CANDIDATES).await?;
-        let desk = self.desk(&plan)?;
+        let (plan, found) = self.gather(query, CANDIDATES).await?;
+        let run = self.context(&plan)?;
         let mut candidates = Vec::new();
-        for source in gathered.all_sources().into_iter().take(CANDIDATES) {
-            let passages = gathered.passages(&desk, source, query, PASSAGES).await?;
+        for source in found.sources().into_iter().take(CANDIDATES) {
+            let passages = found.passages(&run, source, query, PASSAGES).await?;
             candidates.extend(
                 passages
                     .into_iter()
@@ -94,7 +94,7 @@ impl Inquiry {
                 .take(RESULTS)
                 .map(|(_, (result, _))| result.clone())
                 .collect(),
-            caveats: gathered.all_caveats(),
+            caveats: found.caveats(),
         })
     }
 }

@@ -8,11 +8,13 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::red::{Flaw, Target};
-use crate::Draft;
-use crate::asked::{About, Query, adds_a_fact, plain};
-use crate::selector::SURELY_RELEVANT;
-use crate::terms::Terms;
+use crate::context::prompt::{About, ModelQuery};
+use crate::data::draft::Draft;
+use crate::data::ids::ClaimKey;
+use crate::extract::select::SURELY_RELEVANT;
+use crate::language::faithful::{adds_a_fact, plain};
+use crate::language::terms::Terms;
+use crate::review::red::{Flaw, Target};
 
 const PROMPT: &str = include_str!("../../prompts/blue.md");
 /// A newer finding with this much of a claim's wording is on the same matter.
@@ -20,9 +22,9 @@ const SAME_MATTER: f32 = 0.5;
 
 /// A flaw, with all that may be used to mend it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Charge {
+pub(crate) struct Repair {
     pub flaw: Flaw,
-    pub claim: Option<Draft>,
+    pub claim: Option<(ClaimKey, Draft)>,
     /// A disputed claim and a best answer are neither deleted nor reworded, so no review hides them.
     pub is_protected: bool,
     /// The nearest findings that are no claims.
@@ -34,25 +36,22 @@ pub(crate) struct Charge {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Patch {
     Add(Draft),
-    Delete(String),
+    Delete(ClaimKey),
     /// The draft says which claim it replaces.
     Modify(Draft),
-    Verify(String, Vec<Source>),
+    Verify(ClaimKey, Vec<Source>),
 }
 
-/// For each charge, its patch if it has one.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Patched {
-    pub patches: Vec<Option<Patch>>,
-    pub spending: Spending,
-}
+impl Repair {
+    fn draft(&self) -> Option<&Draft> {
+        self.claim.as_ref().map(|(_, draft)| draft)
+    }
 
-impl Charge {
     fn is_secret(&self) -> bool {
         self.flaw.is_secret
             || self
-                .claim
-                .iter()
+                .draft()
+                .into_iter()
                 .chain(&self.recalled)
                 .any(|draft| draft.is_secret)
     }
@@ -66,12 +65,12 @@ impl Charge {
     }
 
     fn verify(&self) -> Option<Patch> {
-        let claim = self.claim.as_ref().filter(|_| !self.unheard.is_empty())?;
-        Some(Patch::Verify(claim.text.clone(), self.unheard.clone()))
+        let (key, _) = self.claim.as_ref().filter(|_| !self.unheard.is_empty())?;
+        Some(Patch::Verify(*key, self.unheard.clone()))
     }
 
     fn by_rule(&self) -> Option<Patch> {
-        let mends = |finding: &&Draft| match (&self.claim, &self.flaw.target, self.flaw.kind) {
+        let mends = |finding: &&Draft| match (self.draft(), &self.flaw.target, self.flaw.kind) {
             (_, Target::Gap(id, _), _) => {
                 self.flaw.note.is_none()
                     && finding.sub_question == *id
@@ -102,12 +101,12 @@ impl Charge {
         match proposed.action {
             Action::Add => Some(self.add(self.recalled.get(proposed.finding?.checked_sub(1)?)?)),
             Action::Verify => self.verify(),
-            Action::Delete => Some(Patch::Delete(claim?.text.clone())),
+            Action::Delete => Some(Patch::Delete(claim?.0)),
             Action::Modify => {
-                let (claim, text) = (claim?, plain(proposed.text.as_deref()?)?);
+                let ((key, claim), text) = (claim?, plain(proposed.text.as_deref()?)?);
                 let is_faithful = text != claim.text
                     && !adds_a_fact(&text, &format!("{}\n\n{}", claim.text, claim.quote));
-                let replaces = Some(claim.text.clone());
+                let replaces = Some(*key);
                 is_faithful.then(|| {
                     Patch::Modify(Draft {
                         text,
@@ -162,31 +161,28 @@ enum Action {
 }
 
 /// The researcher's model patches what it can, and the rules the rest.
-pub(crate) async fn defend(
+pub(crate) async fn patch_flaws(
     models: &Router,
     question: &str,
     today: NaiveDate,
-    charges: &[Charge],
-) -> Result<Patched, PortError> {
+    repairs: &[Repair],
+) -> Result<(Vec<Option<Patch>>, Spending), PortError> {
     let visible: Vec<_> = (1..)
-        .zip(charges)
-        .filter(|(_, charge)| models.serves(Role::Researcher, charge.is_secret()))
+        .zip(repairs)
+        .filter(|(_, repair)| models.serves(Role::Researcher, repair.is_secret()))
         .collect();
-    let mut patched = Patched {
-        patches: charges.iter().map(Charge::by_rule).collect(),
-        spending: Spending::default(),
-    };
+    let mut patches = Vec::from_iter(repairs.iter().map(Repair::by_rule));
     if visible.is_empty() {
-        return Ok(patched);
+        return Ok((patches, Spending::default()));
     }
-    let shown = visible.iter().map(|&(flaw, charge)| Shown {
+    let shown = visible.iter().map(|&(flaw, repair)| Shown {
         flaw,
-        kind: charge.flaw.kind,
-        note: charge.flaw.note.as_deref(),
-        claim: charge.flaw.words(),
-        quote: charge.claim.as_ref().map(|claim| &*claim.quote),
+        kind: repair.flaw.kind,
+        note: repair.flaw.note.as_deref(),
+        claim: repair.flaw.words(),
+        quote: repair.draft().map(|claim| &*claim.quote),
         memory: (1..)
-            .zip(&charge.recalled)
+            .zip(&repair.recalled)
             .map(|(finding, draft)| Remembered {
                 finding,
                 text: &draft.text,
@@ -195,14 +191,14 @@ pub(crate) async fn defend(
     });
     let (items, is_secret) = (
         &shown.collect::<Vec<_>>(),
-        visible.iter().any(|(_, charge)| charge.is_secret()),
+        visible.iter().any(|(_, repair)| repair.is_secret()),
     );
     let about = About {
         question,
         today,
         more: (),
     };
-    let answer = Query {
+    let answer = ModelQuery {
         role: Role::Researcher,
         prompt: PROMPT,
         is_secret,
@@ -211,19 +207,18 @@ pub(crate) async fn defend(
     }
     .ask::<Reply>(models)
     .await?;
-    for (number, charge) in visible {
+    for (number, repair) in visible {
         let proposed = answer
             .value
             .iter()
             .flat_map(|reply| &reply.patches)
             .find(|proposed| proposed.flaw == number);
-        if let Some(mut patch) = proposed.and_then(|proposed| charge.checked(proposed)) {
+        if let Some(mut patch) = proposed.and_then(|proposed| repair.checked(proposed)) {
             if let Patch::Modify(draft) = &mut patch {
                 draft.is_secret |= is_secret;
             }
-            patched.patches[number - 1] = Some(patch);
+            patches[number - 1] = Some(patch);
         }
     }
-    patched.spending = answer.spending;
-    Ok(patched)
+    Ok((patches, answer.spending))
 }

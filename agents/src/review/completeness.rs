@@ -6,17 +6,18 @@ use admiralty_core::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Exhibits;
-use crate::Desk;
-use crate::asked::{About, Query, plain};
-use crate::phrasebook::Phrasebook;
-use crate::planner::{subjects, topic};
-use crate::selector::answering;
-use crate::terms::Terms;
+use crate::context::prompt::{About, ModelQuery};
+use crate::context::run::RunContext;
+use crate::language::faithful::plain;
+use crate::language::parts::subjects;
+use crate::language::phrasebook::Phrasebook;
+use crate::language::question::topic;
+use crate::language::terms::Terms;
+use crate::plan::rules::answering;
+use crate::review::shown::ShownClaims;
 
 const RUBRIC: &str = include_str!("../../prompts/rubric.md");
 const SCORER: &str = include_str!("../../prompts/scorer.md");
-const MOST_POINTS: usize = 8;
 pub(crate) const FULL_MARKS: usize = 2;
 
 /// One thing that a full answer must cover.
@@ -68,33 +69,33 @@ impl Angle {
 }
 
 /// The planner's model writes it if there is one. It is given the question and nothing else.
-pub(crate) async fn rubric(desk: &Desk<'_>) -> Result<(Vec<Point>, Spending), PortError> {
-    let question = &desk.plan.question;
+pub(crate) async fn rubric(run: &RunContext<'_>) -> Result<(Vec<Point>, Spending), PortError> {
+    let question = &run.plan.question;
     let about = About {
         question,
-        today: desk.today,
+        today: run.today,
         more: (),
     };
-    let query = Query::<_, ()> {
+    let query = ModelQuery::<_, ()> {
         role: Role::Planner,
         prompt: RUBRIC,
         is_secret: false,
         about,
         items: &[],
     };
-    let answer = query.ask::<Angles>(&desk.ports.language_models).await?;
+    let answer = query.ask::<Angles>(&run.ports.language_models).await?;
     let mut points: Vec<_> = answer
         .value
         .into_iter()
         .flat_map(|angles| angles.usable(question))
-        .take(MOST_POINTS)
+        .take(run.depth.review.rubric_points)
         .map(Point::Asked)
         .collect();
     if points.is_empty() {
         let names = Some(subjects(question, Phrasebook::for_text(question)))
             .filter(|names| names.len() > 1);
         points.extend(
-            answering(desk.plan)
+            answering(run.plan)
                 .map(|part| Point::Part(part.id))
                 .chain(names.into_iter().flatten().map(Point::Name)),
         );
@@ -108,11 +109,11 @@ pub(crate) struct Scoring {
     by_rule: Vec<usize>,
     /// The most that each claim can earn.
     worth: Vec<(ClaimId, usize)>,
-    exhibits: Exhibits,
+    shown: ShownClaims,
 }
 
 impl Scoring {
-    pub(crate) fn new(points: &[Point], report: &Report, exhibits: Exhibits) -> Self {
+    pub(crate) fn new(points: &[Point], report: &Report, shown: ShownClaims) -> Self {
         let claims = || {
             report
                 .claims
@@ -133,7 +134,7 @@ impl Scoring {
                 .collect(),
             by_rule: points.iter().map(by_rule).collect(),
             worth: claims().map(|claim| (claim.id, worth(claim))).collect(),
-            exhibits,
+            shown,
         }
     }
 }
@@ -214,21 +215,21 @@ struct Score {
 }
 
 /// A score for each point. The reviewer's model can give no more than the claims that it names are worth.
-pub(crate) async fn score(
-    desk: &Desk<'_>,
+pub(crate) async fn score_points(
+    run: &RunContext<'_>,
     scoring: Scoring,
 ) -> Result<(Vec<usize>, Spending), PortError> {
     let Scoring {
         rubric,
         by_rule: mut scores,
         worth,
-        exhibits,
+        shown,
     } = scoring;
-    if exhibits.claims.is_empty() {
+    if shown.claims.is_empty() {
         return Ok((scores, Spending::default()));
     }
-    let query = exhibits.query(desk, SCORER, Rubric { rubric: &rubric });
-    let answer = query.ask::<Scores>(&desk.ports.language_models).await?;
+    let query = shown.query(run, SCORER, Rubric { rubric: &rubric });
+    let answer = query.ask::<Scores>(&run.ports.language_models).await?;
     for (score, given) in scores
         .iter_mut()
         .zip(answer.value.into_iter().flat_map(|reply| reply.scores))
@@ -236,7 +237,7 @@ pub(crate) async fn score(
         let named: Vec<_> = given
             .claims
             .iter()
-            .filter_map(|id| Some(exhibits.named(id)?.id))
+            .filter_map(|id| Some(shown.named(id)?.1.id))
             .collect();
         *score = worth
             .iter()

@@ -5,19 +5,20 @@ use admiralty_evidence::{Passage, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Exhibits;
-use crate::checker::Finding;
-use crate::drafter::without_lead_in;
-use crate::searcher::key;
-use crate::terms::Terms;
-use crate::{Checked, Desk, Draft, Gathered};
+use crate::context::run::RunContext;
+use crate::data::check::Judgement;
+use crate::data::draft::Draft;
+use crate::data::ids::ClaimKey;
+use crate::language::repeats::without_lead_in;
+use crate::language::terms::Terms;
+use crate::review::shown::ShownClaims;
 
 const PROMPT: &str = include_str!("../../prompts/cross-check.md");
-const MOST_PROPOSED: usize = 10;
 
 /// A claim, and a finding that may contradict it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pair {
+    pub key: ClaimKey,
     pub claim: String,
     pub rival: Draft,
     /// Whether the two are the same but for a figure, a date or a denial.
@@ -28,16 +29,9 @@ pub(crate) struct Pair {
 pub(crate) struct Comparison {
     /// Those that memory suspects.
     pub pairs: Vec<Pair>,
-    pub exhibits: Exhibits,
-    /// The drafts behind the exhibits.
-    pub drafts: Vec<Draft>,
-}
-
-/// The contradictions that were borne out, each with the claim that it tells against.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Compared {
-    pub conflicts: Vec<(String, Finding)>,
-    pub spending: Spending,
+    pub shown: ShownClaims,
+    /// The drafts behind the claims shown.
+    pub drafts: Vec<(ClaimKey, Draft)>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,71 +46,68 @@ struct Proposed {
     other: String,
 }
 
-/// Has the judge hear each pair that memory or the reviewer's model suspects.
+/// Has the judge check each pair that memory or the reviewer's model suspects.
 pub(crate) async fn compare(
-    desk: &Desk<'_>,
+    run: &RunContext<'_>,
     comparison: Comparison,
-) -> Result<Compared, PortError> {
+) -> Result<(Vec<(ClaimKey, Judgement)>, Spending), PortError> {
     let Comparison {
         mut pairs,
-        exhibits,
+        shown,
         drafts,
     } = comparison;
-    let mut compared = Compared::default();
-    if exhibits.claims.len() > 1 {
-        let query = exhibits.query(desk, PROMPT, ());
-        let answer = query.ask::<Reply>(&desk.ports.language_models).await?;
+    let (mut conflicts, mut spending) = (Vec::new(), Spending::default());
+    if shown.claims.len() > 1 {
+        let query = shown.query(run, PROMPT, ());
+        let answer = query.ask::<Reply>(&run.ports.language_models).await?;
         let draft = |id| {
-            exhibits
+            shown
                 .named(id)
-                .and_then(|claim| drafts.iter().find(|draft| draft.text == claim.text))
+                .and_then(|(key, _)| drafts.iter().find(|(own, _)| *own == key))
         };
         for Proposed { one, other } in answer
             .value
             .iter()
             .flat_map(|reply| &reply.conflicts)
-            .take(MOST_PROPOSED)
+            .take(run.depth.review.proposed_conflicts)
         {
             let both_ways = [draft(one).zip(draft(other)), draft(other).zip(draft(one))]
                 .into_iter()
                 .flatten();
-            pairs.extend(both_ways.map(|(claim, rival)| Pair {
+            pairs.extend(both_ways.map(|((key, claim), (_, rival))| Pair {
+                key: *key,
                 claim: claim.text.clone(),
                 rival: rival.clone(),
                 is_certain: false,
             }));
         }
-        compared.spending = answer.spending;
+        spending = answer.spending;
     }
     for pair in pairs {
-        let finding = contradiction(desk, &pair).await?;
-        compared
-            .conflicts
-            .extend(finding.map(|finding| (pair.claim, finding)));
+        let judgement = contradiction(run, &pair).await?;
+        conflicts.extend(judgement.map(|judgement| (pair.key, judgement)));
     }
-    Ok(compared)
+    Ok((conflicts, spending))
 }
 
 async fn contradiction(
-    desk: &Desk<'_>,
+    run: &RunContext<'_>,
     Pair {
         claim,
         rival,
         is_certain,
+        ..
     }: &Pair,
-) -> Result<Option<Finding>, PortError> {
-    let (whole, claim) = (
-        desk.ports.text(&rival.source).await?,
-        without_lead_in(claim),
-    );
+) -> Result<Option<Judgement>, PortError> {
+    let (whole, claim) = (run.ports.text(&rival.source).await?, without_lead_in(claim));
     let text = whole.all();
     let Some(bytes) = rival
         .place(&whole)
-        .filter(|_| desk.may_speak_on(&rival.source, claim, false))
+        .filter(|_| run.may_speak_on(&rival.source, claim, false))
     else {
         return Ok(None);
     };
-    let verdicts = desk
+    let verdicts = run
         .ports
         .judge
         .judge(claim, &[Passage::new(&rival.quote)])
@@ -130,47 +121,7 @@ async fn contradiction(
         _ => return Ok(None),
     };
     let verdict = Verdict::new(Stance::Contradicts, confidence, text, [bytes]);
-    Ok(Some(Finding::new(&rival.source, &verdict, text)))
-}
-
-impl Checked {
-    /// Whether the source of `draft` has already taken a side.
-    pub(crate) fn has_heard(&self, draft: &Draft) -> bool {
-        self.counted()
-            .iter()
-            .any(|finding| key(&finding.source) == key(&draft.source))
-    }
-
-    /// The first Tier 1/2 source against it.
-    pub(crate) fn objection(&self) -> Option<&Finding> {
-        self.counted().into_iter().find(|finding| {
-            finding.stance == Some(Stance::Contradicts) && finding.source.tier.is_trusted()
-        })
-    }
-}
-
-impl Gathered {
-    /// A source stands on one side only, so one that supports the claim stays there.
-    pub(crate) fn take_conflicts(&mut self, compared: Compared) {
-        for (claim, finding) in compared.conflicts {
-            for (_, checked) in self
-                .claims
-                .iter_mut()
-                .filter(|(_, checked)| checked.claim == claim)
-            {
-                match checked
-                    .findings
-                    .iter_mut()
-                    .find(|known| key(&known.source) == key(&finding.source))
-                {
-                    Some(known) if known.stance == Some(Stance::Supports) || known.is_settled => {}
-                    Some(known) => *known = finding.clone(),
-                    None => checked.findings.push(finding.clone()),
-                }
-            }
-        }
-        self.spending += compared.spending;
-    }
+    Ok(Some(Judgement::new(&rival.source, &verdict, text)))
 }
 
 /// The words that both sides use, which name what is in dispute and favour neither.

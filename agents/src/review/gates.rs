@@ -5,15 +5,16 @@ use admiralty_core::{Kind, Plan, Report, SubQuestion};
 use admiralty_gates::Remedy;
 use chrono::Datelike;
 
-use crate::phrasebook::Phrasebook;
-use crate::planner::{subject, topic, unused_angles};
-use crate::searches::{Errand, Visit};
+use crate::data::search::{Visit, VisitKind};
+use crate::language::phrasebook::Phrasebook;
+use crate::language::question::{subject, topic};
+use crate::plan::rules::unused_angles;
 
-/// The errands for another round, the weakest sub-question first. None once the gates pass or
+/// The visits for another round, the weakest sub-question first. None once the gates pass or
 /// the run's allowance is spent.
 ///
-/// `earlier` holds the errands that this function has already asked for in the run.
-pub(crate) fn review(report: &Report, earlier: &[Errand]) -> Vec<Errand> {
+/// `earlier` holds the visits that this function has already asked for in the run.
+pub(crate) fn requeries(report: &Report, earlier: &[Visit]) -> Vec<Visit> {
     let length = report.plan.options.length;
     let remedies: Vec<_> = report
         .gates
@@ -25,8 +26,8 @@ pub(crate) fn review(report: &Report, earlier: &[Errand]) -> Vec<Errand> {
     let next_search = |part: &SubQuestion| {
         let made: Vec<_> = earlier
             .iter()
-            .filter_map(|errand| match &errand.visit {
-                Visit::Again { query, .. } if errand.sub_question == part.id => Some(query),
+            .filter_map(|visit| match &visit.kind {
+                VisitKind::Again { query, .. } if visit.sub_question == part.id => Some(query),
                 _ => None,
             })
             .collect();
@@ -38,9 +39,9 @@ pub(crate) fn review(report: &Report, earlier: &[Errand]) -> Vec<Errand> {
             .flat_map(|&remedy| rewritten(report, part, remedy));
         queries
             .find(|query| !made.contains(&query) && !part.queries.contains(query))
-            .map(|query| Errand {
+            .map(|query| Visit {
                 sub_question: part.id,
-                visit: Visit::Again {
+                kind: VisitKind::Again {
                     query,
                     on_reserve: remedies.contains(&Remedy::UseReserveList),
                 },
@@ -126,5 +127,24 @@ fn rewritten(report: &Report, part: &SubQuestion, remedy: Remedy) -> Vec<String>
         }
         Remedy::Widen => wider,
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{plan_asking, today};
+
+    #[test]
+    fn a_failed_gate_asks_for_new_queries_until_the_allowance_is_spent() {
+        let mut report = Report::new(plan_asking("When did the Orm Bridge open?"), today());
+        report.gates = report.measure_gates();
+        let mut made: Vec<Visit> = Vec::new();
+        while let [visit] = &requeries(&report, &made)[..] {
+            assert!(!made.contains(visit));
+            made.push(visit.clone());
+        }
+        let allowed = report.plan.options.length.requeries_per_sub_question();
+        assert!((1..=allowed).contains(&made.len()));
     }
 }

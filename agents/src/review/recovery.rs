@@ -3,15 +3,15 @@
 use admiralty_core::{Kind, PortError, Role, Spending, Strategy, SubQuestion};
 use serde::Serialize;
 
-use super::completeness::Angles;
-use crate::Desk;
-use crate::asked::{About, Query};
-use crate::phrasebook::Phrasebook;
-use crate::planner::{subject, subjects, topic};
-use crate::terms::Terms;
+use crate::context::prompt::{About, ModelQuery};
+use crate::context::run::RunContext;
+use crate::language::parts::subjects;
+use crate::language::phrasebook::Phrasebook;
+use crate::language::question::{subject, topic};
+use crate::language::terms::Terms;
+use crate::review::completeness::Angles;
 
 const PROMPT: &str = include_str!("../../prompts/replanner.md");
-const MOST_NEW: usize = 4;
 
 /// Ever plainer queries for `part`.
 pub(crate) fn plainer_queries(part: &SubQuestion) -> [String; 4] {
@@ -45,8 +45,8 @@ struct Failed<'a> {
 
 /// The sub-questions that stand for `failed`: the planner's, or else one broad search for each
 /// part of the question, without the angles on it.
-pub(crate) async fn replan(
-    desk: &Desk<'_>,
+pub(crate) async fn replacements(
+    run: &RunContext<'_>,
     failed: Vec<SubQuestion>,
 ) -> Result<(Vec<SubQuestion>, Spending), PortError> {
     let items: Vec<_> = failed
@@ -57,18 +57,18 @@ pub(crate) async fn replan(
         })
         .collect();
     let about = About {
-        question: &desk.plan.question,
-        today: desk.today,
+        question: &run.plan.question,
+        today: run.today,
         more: (),
     };
-    let query = Query {
+    let query = ModelQuery {
         role: Role::Planner,
         prompt: PROMPT,
         is_secret: false,
         about,
         items: &items,
     };
-    let answer = query.ask::<Angles>(&desk.ports.language_models).await?;
+    let answer = query.ask::<Angles>(&run.ports.language_models).await?;
     let has_factual = failed.iter().any(|part| part.kind == Kind::Factual);
     let kind = if has_factual {
         Kind::Factual
@@ -78,7 +78,7 @@ pub(crate) async fn replan(
     let mut nodes: Vec<_> = answer
         .value
         .into_iter()
-        .flat_map(|angles| angles.usable(&desk.plan.question))
+        .flat_map(|angles| angles.usable(&run.plan.question))
         .map(|angle| angle.node(kind))
         .collect();
     if nodes.is_empty() {
@@ -101,6 +101,6 @@ pub(crate) async fn replan(
             Some(node)
         }));
     }
-    nodes.truncate(MOST_NEW);
+    nodes.truncate(run.depth.review.replacements);
     Ok((nodes, answer.spending))
 }

@@ -1,18 +1,19 @@
 //! The red team: finds what is wrong with a draft.
 
-use admiralty_core::{Claim, FlawKind, PartialDate, PortError, Report, Spending, SubQuestionId};
+use admiralty_core::{Claim, FlawKind, PartialDate, PortError, Spending, SubQuestionId};
 use admiralty_evidence::rivalry;
 use chrono::Datelike;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Exhibits;
-use crate::Desk;
-use crate::asked::plain;
-use crate::selector::answering;
+use crate::context::run::RunContext;
+use crate::data::ids::ClaimKey;
+use crate::language::faithful::plain;
+use crate::plan::rules::answering;
+use crate::report::assemble::Assembled;
+use crate::review::shown::{ShownClaims, newest_source};
 
 const PROMPT: &str = include_str!("../../prompts/red.md");
-const MOST_FLAWS: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Flaw {
@@ -25,19 +26,27 @@ pub(crate) struct Flaw {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Target {
-    Claim(String),
+    /// With its words.
+    Claim(ClaimKey, String),
     /// A sub-question, with its words.
     Gap(SubQuestionId, String),
 }
 
 impl Flaw {
+    pub(crate) fn claim(&self) -> Option<ClaimKey> {
+        match self.target {
+            Target::Claim(key, _) => Some(key),
+            Target::Gap(..) => None,
+        }
+    }
+
     /// The claim or the sub-question that has it.
     pub(crate) fn words(&self) -> &str {
-        let (Target::Claim(words) | Target::Gap(_, words)) = &self.target;
+        let (Target::Claim(_, words) | Target::Gap(_, words)) = &self.target;
         words
     }
 
-    /// What it is known by, in memory and in the ledger.
+    /// What it is known by, in memory and in the history of flaws.
     pub(crate) fn gist(&self) -> String {
         match (&self.target, &self.note) {
             (Target::Gap(..), Some(note)) => note.clone(),
@@ -46,16 +55,9 @@ impl Flaw {
     }
 }
 
-pub(super) fn newest_source(report: &Report, claim: &Claim) -> Option<PartialDate> {
-    claim
-        .supporting
-        .iter()
-        .filter_map(|id| report.sources.get(id)?.published)
-        .max_by_key(|date| date.earliest())
-}
-
 /// The flaws that counts, dates and wording show.
-pub(crate) fn by_rule(report: &Report) -> Vec<Flaw> {
+pub(crate) fn flaws_by_rule(draft: &Assembled) -> Vec<Flaw> {
+    let report = &draft.report;
     let flaw = |kind, target| Flaw {
         kind,
         target,
@@ -87,10 +89,9 @@ pub(crate) fn by_rule(report: &Report) -> Vec<Flaw> {
             _ => None,
         }
     };
-    let claims = report
-        .claims
-        .iter()
-        .filter(|claim| !report.false_premises.contains(&claim.id));
+    let claims = draft
+        .claims()
+        .filter(|(_, claim)| !report.false_premises.contains(&claim.id));
     let unanswered = answering(&report.plan).filter(|part| {
         !report.claims.is_empty()
             && report
@@ -101,7 +102,12 @@ pub(crate) fn by_rule(report: &Report) -> Vec<Flaw> {
     let gaps =
         unanswered.map(|part| flaw(FlawKind::Coverage, Target::Gap(part.id, part.text.clone())));
     claims
-        .filter_map(|claim| Some(flaw(kind_of(claim)?, Target::Claim(claim.text.clone()))))
+        .filter_map(|(key, claim)| {
+            Some(flaw(
+                kind_of(claim)?,
+                Target::Claim(key, claim.text.clone()),
+            ))
+        })
         .chain(gaps)
         .collect()
 }
@@ -121,35 +127,35 @@ struct Reported {
 }
 
 /// `flaws`, and those that the reviewer's model adds.
-pub(crate) async fn attack(
-    desk: &Desk<'_>,
+pub(crate) async fn flaws_by_model(
+    run: &RunContext<'_>,
     mut flaws: Vec<Flaw>,
-    exhibits: Exhibits,
+    shown: ShownClaims,
 ) -> Result<(Vec<Flaw>, Spending), PortError> {
-    let Some(first) = answering(desk.plan)
+    let Some(first) = answering(run.plan)
         .next()
-        .filter(|_| !exhibits.claims.is_empty())
+        .filter(|_| !shown.claims.is_empty())
     else {
         return Ok((flaws, Spending::default()));
     };
-    let query = exhibits.query(desk, PROMPT, ());
-    let answer = query.ask::<Reply>(&desk.ports.language_models).await?;
+    let query = shown.query(run, PROMPT, ());
+    let answer = query.ask::<Reply>(&run.ports.language_models).await?;
     for Reported { claim, note, kind } in answer
         .value
         .into_iter()
         .flat_map(|reply| reply.flaws)
-        .take(MOST_FLAWS)
+        .take(run.depth.review.flaws)
     {
-        let target = match claim.and_then(|id| exhibits.named(&id)) {
+        let target = match claim.and_then(|id| shown.named(&id)) {
             _ if kind == FlawKind::Coverage => Target::Gap(first.id, first.text.clone()),
-            Some(claim) => Target::Claim(claim.text.clone()),
+            Some((key, claim)) => Target::Claim(key, claim.text.clone()),
             None => continue,
         };
         let flaw = Flaw {
             kind,
             target,
             note: plain(&note),
-            is_secret: exhibits.is_secret,
+            is_secret: shown.is_secret,
         };
         if flaws
             .iter()

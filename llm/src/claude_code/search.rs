@@ -1,7 +1,7 @@
 //! The web, through the search tool of `claude`.
 
+use admiralty_core::retrieval::{Hit, Method, Query, Retriever};
 use admiralty_core::{Document, Manners, PortError};
-use admiralty_retrieval::{Hit, Method, Query, Retriever};
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

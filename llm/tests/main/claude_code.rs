@@ -1,9 +1,9 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use admiralty_core::retrieval::{Query, Retriever, Standing};
 use admiralty_core::{Cost, PortError};
 use admiralty_llm::{ClaudeCode, ClaudeSearch, LanguageModel, ModelSettings, Request};
-use admiralty_retrieval::{Query, Retriever, Standing};
 use serde_json::json;
 
 /// Notes its arguments, its input and what its folder holds, and prints the file `reply`.

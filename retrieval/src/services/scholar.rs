@@ -221,11 +221,10 @@ impl Retriever for Scholar {
             return Ok(Vec::new());
         };
         // What a field stands on is older than what a question asks about.
-        let query = Query {
-            since: None,
-            is_repeat: false,
-            ..query.clone()
-        };
+        let mut query = query.clone();
+        query.since = None;
+        query.is_repeat = false;
+
         let today = today();
         let (from, to) = reading_list::emerging_dates(today);
         let (lists, recent) = join!(

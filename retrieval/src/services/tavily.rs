@@ -126,9 +126,10 @@ impl Tavily {
             },
         });
         let Results { results } = self.client.call(request).await?;
-        let hit = |page: Page| Hit {
-            tavily_score: page.score,
-            ..lead(page.url, page.title, page.content, page.published_date)
+        let hit = |page: Page| {
+            let mut hit = lead(page.url, page.title, page.content, page.published_date);
+            hit.tavily_score = page.score;
+            hit
         };
         Ok(results.into_iter().map(hit).collect())
     }
@@ -161,10 +162,10 @@ impl Retriever for Tavily {
     /// Where the price depends on the work done, this is the most that it can be.
     fn cost(&self, method: &Method) -> Cost {
         credits(match method {
-            Method::Search | Method::Within(_) => 2.0,
             Method::Map(_) => 2.0 * MAX_RESULTS as f64 / 10.0,
             Method::Research(Research::Mini) => 110.0,
             Method::Research(_) => 250.0,
+            _ => 2.0,
         })
     }
 
@@ -180,9 +181,9 @@ impl Retriever for Tavily {
             }
             _ => ("tavily_search", self.find(query, &scope).await?),
         };
-        Ok(scope.sift(hits.into_iter().map(|hit| Hit {
-            tool: Some(tool.to_owned()),
-            ..hit
+        Ok(scope.sift(hits.into_iter().map(|mut hit: Hit| {
+            hit.tool = Some(tool.to_owned());
+            hit
         })))
     }
 }

@@ -63,10 +63,9 @@ fn strings(texts: &[&str]) -> Vec<String> {
 }
 
 fn by(method: Method) -> Query {
-    Query {
-        method,
-        ..Query::new("tidal power", 10)
-    }
+    let mut query = Query::new("tidal power", 10);
+    query.method = method;
+    query
 }
 
 fn urls(hits: &[Hit]) -> Vec<&str> {

@@ -160,10 +160,9 @@ impl Context7 {
             if let Some(mut document) = read_markdown(prose.content, url).await? {
                 document.title = prose.breadcrumb.or_else(|| Some(library.title.clone()));
                 let note = Some("the passages of this page that Context7 gave".to_owned());
-                hits.push(Hit {
-                    note,
-                    ..document.into()
-                });
+                let mut hit = Hit::from(document);
+                hit.note = note;
+                hits.push(hit);
             }
         }
         // Context7 words these descriptions itself, so they cannot be quoted as the page's.
@@ -234,9 +233,9 @@ impl Retriever for Context7 {
         // The libraries take turns, and what can be quoted comes first.
         hits.sort_by_key(|(place, hit)| (hit.standing != Standing::Whole, *place));
         let tool = || Some(TOOL.to_owned());
-        Ok(scope.sift(hits.into_iter().map(|(_, hit)| Hit {
-            tool: tool(),
-            ..hit
+        Ok(scope.sift(hits.into_iter().map(|(_, mut hit)| {
+            hit.tool = tool();
+            hit
         })))
     }
 }

@@ -113,11 +113,10 @@ impl GitHub {
             .await?
             .map(|mut document| {
                 document.title = Some(repository.full_name.clone());
-                Hit {
-                    best_tier: Some(Tier::Three),
-                    note: Some("the repository's README".to_owned()),
-                    ..document.into()
-                }
+                let mut hit = Hit::from(document);
+                hit.best_tier = Some(Tier::Three);
+                hit.note = Some("the repository's README".to_owned());
+                hit
             }))
     }
 

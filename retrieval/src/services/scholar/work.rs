@@ -203,10 +203,9 @@ impl Work {
         document
             .flags
             .extend(self.is_retracted.then_some(Flag::Retracted));
-        Some(Hit {
-            tool: Some("academic_api".to_owned()),
-            ..document.into()
-        })
+        let mut hit = Hit::from(document);
+        hit.tool = Some("academic_api".to_owned());
+        Some(hit)
     }
 }
 

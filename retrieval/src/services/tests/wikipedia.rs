@@ -197,10 +197,8 @@ async fn each_query_picks_its_edition_but_leaves_a_given_base_url() {
             "https://de.wikipedia.org/wiki/Tide%3F",
         ),
     ] {
-        let query = Query {
-            language,
-            ..question()
-        };
+        let mut query = question();
+        query.language = language;
         assert_eq!(urls(&wikipedia.search(&query).await.unwrap())[0], article);
     }
 }

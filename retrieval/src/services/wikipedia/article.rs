@@ -74,10 +74,10 @@ impl Pages {
         let links = page.extlinks.iter().map(|link| link.url.as_str());
         let cited = cited_pages(source.and_then(Value::as_str), links);
         let note = format!("cited by the Wikipedia article \"{}\"", page.title);
-        let reference = |hit| Hit {
-            standing: Standing::Reference,
-            note: Some(note.clone()),
-            ..hit
+        let reference = |mut hit: Hit| {
+            hit.standing = Standing::Reference;
+            hit.note = Some(note.clone());
+            hit
         };
         let mut document = Document::new(url, text);
         document.title = Some(page.title);

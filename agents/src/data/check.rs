@@ -1,0 +1,145 @@
+use std::ops::Range;
+
+use admiralty_core::{Source, Stance};
+use admiralty_evidence::Verdict;
+use serde::{Deserialize, Serialize};
+
+use crate::data::counting::{Vote, which_count};
+use crate::data::ids::source_key;
+use crate::data::search::SearchResults;
+
+/// A claim, and what its nearest sources say of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub(crate) claim: String,
+    /// Whether the claim is a source's own words.
+    is_quoted: bool,
+    pub(crate) judgements: Vec<Judgement>,
+    /// The searches of local retrievers for the claim's own words.
+    pub(crate) searches: Vec<SearchResults>,
+}
+
+/// What the judge made of one source.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Judgement {
+    pub source: Source,
+    pub stance: Option<Stance>,
+    pub confidence: f32,
+    /// The best quote's words.
+    pub quote: String,
+    /// Byte ranges in the source's snapshot, the best first.
+    pub quotes: Vec<Range<usize>>,
+    /// Whether the second judge has had it.
+    pub is_settled: bool,
+}
+
+impl Judgement {
+    /// What the judge made of `text`, which is the snapshot of `source` or the start of it.
+    pub(crate) fn new(source: &Source, verdict: &Verdict, text: &str) -> Self {
+        let best = verdict
+            .quotes()
+            .first()
+            .and_then(|bytes| text.get(bytes.clone()));
+        Self {
+            source: source.clone(),
+            stance: verdict.stance(),
+            confidence: verdict.confidence(),
+            quote: best.unwrap_or_default().to_owned(),
+            quotes: verdict.quotes().to_vec(),
+            is_settled: false,
+        }
+    }
+}
+
+impl Check {
+    pub(crate) fn new(claim: &str, is_quoted: bool, searches: Vec<SearchResults>) -> Self {
+        Self {
+            claim: claim.to_owned(),
+            is_quoted,
+            judgements: Vec::new(),
+            searches,
+        }
+    }
+
+    pub(crate) fn judgement_of(&self, source: &Source) -> Option<&Judgement> {
+        self.judgements
+            .iter()
+            .find(|judgement| source_key(&judgement.source) == source_key(source))
+    }
+
+    /// Puts `judgement` in the place of any other on its source.
+    pub(crate) fn set(&mut self, judgement: Judgement) {
+        match self
+            .judgements
+            .iter_mut()
+            .find(|known| source_key(&known.source) == source_key(&judgement.source))
+        {
+            Some(known) => *known = judgement,
+            None => self.judgements.push(judgement),
+        }
+    }
+
+    /// Whether `source` has already taken a side.
+    pub(crate) fn has_heard(&self, source: &Source) -> bool {
+        self.counted()
+            .iter()
+            .any(|judgement| source_key(&judgement.source) == source_key(source))
+    }
+
+    /// The first Tier 1/2 source against it.
+    pub(crate) fn objection(&self) -> Option<&Judgement> {
+        let mut counted = self.counted().into_iter();
+        counted.find(|judgement| {
+            judgement.stance == Some(Stance::Contradicts) && judgement.source.tier.is_trusted()
+        })
+    }
+
+    /// The surest Tier 1/2 denial of a premise that no such source supports.
+    pub(crate) fn refutation(&self) -> Option<&Judgement> {
+        let mut trusted = self.counted();
+        trusted.retain(|judgement| judgement.source.tier.is_trusted());
+        if trusted
+            .iter()
+            .any(|judgement| judgement.stance == Some(Stance::Supports))
+        {
+            return None;
+        }
+        let sure = trusted
+            .into_iter()
+            .filter(|judgement| judgement.confidence >= Verdict::SURE);
+        sure.reduce(|best, next| {
+            if next.confidence > best.confidence {
+                next
+            } else {
+                best
+            }
+        })
+    }
+
+    /// The judgements that take a side and are sure enough to count.
+    pub(crate) fn counted(&self) -> Vec<&Judgement> {
+        let (sided, votes): (Vec<_>, Vec<_>) = self
+            .judgements
+            .iter()
+            .filter_map(|judgement| {
+                let (confidence, is_trusted) =
+                    (judgement.confidence, judgement.source.tier.is_trusted());
+                Some((
+                    judgement,
+                    Vote {
+                        stance: judgement.stance?,
+                        confidence,
+                        is_trusted,
+                        quote: &judgement.quote,
+                    },
+                ))
+            })
+            .unzip();
+        let counts = which_count(&self.claim, self.is_quoted, &votes);
+        sided
+            .into_iter()
+            .zip(counts)
+            .filter_map(|(judgement, counts)| counts.then_some(judgement))
+            .collect()
+    }
+}

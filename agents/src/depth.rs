@@ -1,0 +1,230 @@
+//! Every limit on how much a run searches, reads, checks and writes.
+//!
+//! Thresholds and weights, which decide what is good and not how much of it is wanted, stay beside
+//! the code that uses them. The number of sub-questions and of rounds is part of [`Length`].
+
+use admiralty_core::{Kind, Length, Strategy, SubQuestion};
+
+/// The limits for one length of report.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Depth {
+    pub plan: PlanDepth,
+    pub gather: GatherDepth,
+    pub extract: ExtractDepth,
+    pub verify: VerifyDepth,
+    pub report: ReportDepth,
+    pub review: ReviewDepth,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PlanDepth {
+    /// What is kept of a model's plan: for each sub-question, and in all.
+    pub queries: usize,
+    pub premises: usize,
+    /// The user's own choice of sites that are mapped for a factual sub-question.
+    pub mapped_sites: usize,
+    /// The best findings, and the names in them, that a later query takes up.
+    pub findings_followed: usize,
+    pub names_followed: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GatherDepth {
+    results: usize,
+    /// No search of local files goes on past this many results.
+    pub deepest_search: usize,
+    pages: usize,
+    /// How many of a visit's pages may be in Tier 3, and in Tier 4, which only gives signals.
+    pub tier_three_pages: usize,
+    pub tier_four_pages: usize,
+    /// A publisher's later pages wait behind every other's, since together they are one origin.
+    pub pages_per_publisher: usize,
+    /// The rows of a reading list or a table of tools.
+    pub ranked_rows: usize,
+    /// The documents that a model ranks, those that it keeps, and how much it sees of each.
+    pub documents_to_rank: usize,
+    pub documents_ranked: usize,
+    pub passages_to_rank: usize,
+    pub tokens_to_rank: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ExtractDepth {
+    /// The documents read for a sub-question, and the statements that the reranker sees.
+    pub candidates: usize,
+    /// The same for one that narrows another.
+    pub narrow_candidates: usize,
+    /// The passages read in each long document.
+    pub passages: usize,
+    /// The documents whose statements the reranker or a model sees, and how many may be below Tier 2.
+    pub documents: usize,
+    pub weak_documents: usize,
+    /// No document gives more, unless the others have too few to fill the list.
+    pub statements_per_document: usize,
+    /// The documents from which a sub-question's drafts may come.
+    pub documents_drafted: usize,
+    /// The passages of a long document that are compressed for a model.
+    pub passages_for_model: usize,
+    tokens_for_model: usize,
+    /// Other sub-questions' findings that a model is shown, so that it need not repeat them.
+    pub recalled_findings: usize,
+    /// Each visit's best drafts that go into memory, beside those that become claims.
+    pub remembered_drafts: usize,
+    /// The claims that one round adds for a factual sub-question, and for any other.
+    claims: (usize, usize),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct VerifyDepth {
+    /// An origin's other sources are judged too, since one may be a copy with the fact changed.
+    pub sources_per_origin: usize,
+    /// More pages are kept than can be judged, since many may turn out to be copies of one.
+    pub near_pages_per_origin: usize,
+    /// The passages of a long source that are read for one claim.
+    pub passages_per_source: usize,
+    /// Sources that agree with a claim are always closer to it, so places are kept for those that seem not to.
+    pub places_for_dissent: usize,
+    /// A claim's unsure neutral verdicts that go to the second judge, and how much it sees of each source.
+    pub neutral_doubts: usize,
+    pub tokens_for_second_judge: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ReportDepth {
+    pub signals: usize,
+    /// What is kept of a model's overview.
+    pub inferences: usize,
+    pub tables: usize,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ReviewDepth {
+    /// The conflicts that a model may propose, and those that one round searches again for.
+    pub proposed_conflicts: usize,
+    pub conflicts_per_round: usize,
+    pub rubric_points: usize,
+    pub gaps_per_round: usize,
+    /// How often the draft is scored, and how often the blue team may patch it.
+    pub scorings: usize,
+    pub defences: usize,
+    /// The flaws that a model may report at once, and the findings that are recalled for each.
+    pub flaws: usize,
+    pub recalled_findings: usize,
+    /// The sub-questions that may stand in for those that failed.
+    pub replacements: usize,
+}
+
+impl Depth {
+    pub(crate) fn of(length: Length) -> Self {
+        Self {
+            plan: PlanDepth {
+                queries: 3,
+                premises: 3,
+                mapped_sites: 3,
+                findings_followed: 2,
+                names_followed: 3,
+            },
+            gather: GatherDepth {
+                results: 10,
+                deepest_search: 200,
+                pages: 10,
+                tier_three_pages: 3,
+                tier_four_pages: 2,
+                pages_per_publisher: 3,
+                ranked_rows: 10,
+                documents_to_rank: 10,
+                documents_ranked: 7,
+                passages_to_rank: 4,
+                tokens_to_rank: 150,
+            },
+            extract: ExtractDepth {
+                candidates: 40,
+                narrow_candidates: 12,
+                passages: 48,
+                documents: 10,
+                weak_documents: 4,
+                statements_per_document: 6,
+                documents_drafted: 7,
+                passages_for_model: 16,
+                tokens_for_model: 4_000,
+                recalled_findings: 3,
+                remembered_drafts: 10,
+                claims: if length == Length::Short {
+                    (7, 2)
+                } else {
+                    (9, 4)
+                },
+            },
+            verify: VerifyDepth {
+                sources_per_origin: 3,
+                near_pages_per_origin: 6,
+                passages_per_source: 6,
+                places_for_dissent: 3,
+                neutral_doubts: 2,
+                tokens_for_second_judge: 200,
+            },
+            report: ReportDepth {
+                signals: 3,
+                inferences: 3,
+                tables: 3,
+                rows: 12,
+                columns: 8,
+            },
+            review: ReviewDepth {
+                proposed_conflicts: 10,
+                conflicts_per_round: 2,
+                rubric_points: 8,
+                gaps_per_round: 3,
+                scorings: 3,
+                defences: 3,
+                flaws: 6,
+                recalled_findings: 8,
+                replacements: 4,
+            },
+        }
+    }
+}
+
+/// The most names of a question whose own sites are looked up, at any length.
+pub(crate) const MOST_SUBJECTS: usize = 6;
+
+impl GatherDepth {
+    /// The results that one search asks for.
+    pub(crate) fn results(&self, part: &SubQuestion) -> usize {
+        self.results
+            * if part.strategy == Strategy::Broad {
+                3
+            } else {
+                1
+            }
+    }
+
+    /// The new pages that one visit to a sub-question reads.
+    pub(crate) fn pages(&self, part: &SubQuestion) -> usize {
+        self.pages
+            * if part.strategy == Strategy::Broad {
+                2
+            } else {
+                1
+            }
+    }
+}
+
+impl ExtractDepth {
+    /// The most claims that one round adds for a sub-question.
+    pub(crate) fn claims(&self, part: &SubQuestion) -> usize {
+        if part.kind == Kind::Factual {
+            self.claims.0
+        } else {
+            self.claims.1
+        }
+    }
+
+    /// The tokens of passages for a model whose context has so much `room` left. Past a point, more
+    /// text costs more and is read less well.
+    pub(crate) fn tokens_for_model(&self, room: usize) -> usize {
+        room.min(self.tokens_for_model)
+    }
+}

@@ -1,0 +1,167 @@
+//! What a statement's place in its document adds to it: whose it is, of which part, and of when.
+
+use std::collections::HashSet;
+
+use admiralty_core::{MAX_QUOTE_CHARS, Source};
+use admiralty_evidence::text::Facts;
+
+use crate::data::source_text::SourceText;
+use crate::extract::statement::Statement;
+use crate::language::boilerplate::gives_orders;
+use crate::language::grammar::speaks_in_person;
+use crate::language::phrasebook::Phrasebook;
+use crate::language::terms::Terms;
+
+/// A longer heading or caption is not repeated in a claim.
+const LONGEST_NAME_CHARS: usize = 90;
+/// A longer table lists records, and not the parts of a whole.
+const MOST_PARTS: usize = 40;
+
+pub(super) struct StatementContext<'a> {
+    source: &'a Source,
+    text: &'a SourceText,
+    /// The headings above the statement and its table's caption, the outermost first, less the title.
+    headings: Vec<&'a str>,
+    is_in_table: bool,
+}
+
+impl<'a> StatementContext<'a> {
+    pub(super) fn of(source: &'a Source, text: &'a SourceText, statement: &Statement) -> Self {
+        let (snapshot, at) = (&text.snapshot, statement.bytes.start);
+        let table = snapshot.table_at(at);
+        let mut headings = snapshot.headings_at(at);
+        headings.extend(table.and_then(|table| table.caption.as_deref()));
+        let own_words = &text.all()[statement.bytes.clone()];
+        headings.retain(|&heading| {
+            Some(heading) != source.title.as_deref()
+                && !heading.contains(own_words)
+                && !gives_orders(heading)
+        });
+        headings.dedup();
+        Self {
+            source,
+            text,
+            headings,
+            is_in_table: table.is_some(),
+        }
+    }
+
+    /// Its words, for matching a question.
+    pub(super) fn words(&self) -> String {
+        let issuer = self.source.issuer.as_deref();
+        Vec::from_iter(issuer.into_iter().chain(self.headings.iter().copied())).join(". ")
+    }
+
+    /// The innermost heading that confines the statement to a part of its subject, such as a
+    /// business segment: one that says so, or that a table lists above a total.
+    pub(super) fn part(&self, book: &Phrasebook) -> Option<&'a str> {
+        let names = self
+            .text
+            .part_names
+            .get_or_init(|| part_names(self.text, book));
+        let is_part = |heading: &&&str| {
+            book.parts.count_in(heading) > 0 || names.contains(&heading.to_lowercase())
+        };
+        let at = self
+            .headings
+            .iter()
+            .rposition(|heading| is_part(&heading))?;
+        Some(self.headings[at]).filter(|heading| book.wholes.count_in(heading) == 0)
+    }
+
+    /// The headings from the [`part`](Self::part)'s to the next, which names it if that does not.
+    pub(super) fn part_words(&self, part: &str) -> String {
+        let from_part = self
+            .headings
+            .iter()
+            .copied()
+            .skip_while(|&heading| heading != part);
+        Vec::from_iter(from_part.take(2)).join(". ")
+    }
+
+    /// Whether a heading says that the statement is of the whole, as "Consolidated" does.
+    pub(super) fn is_of_the_whole(&self, book: &Phrasebook) -> bool {
+        self.headings
+            .iter()
+            .rev()
+            .take(2)
+            .any(|heading| book.wholes.count_in(heading) > 0)
+    }
+
+    /// The statement as a claim. A figure, or a "we", gets the context that it lacks in square brackets.
+    pub(super) fn claim(&self, statement: &Statement, facts: &Facts) -> String {
+        let has_amount = facts.figures().iter().any(|figure| !figure.is_ordinal());
+        if !(has_amount || self.is_in_table || speaks_in_person(&statement.text)) {
+            return statement.text.clone();
+        }
+        let said = Terms::of(&statement.text);
+        let is_new = |name: &&str| {
+            name.chars().count() <= LONGEST_NAME_CHARS && Terms::of(name).share_in(&said) < 1.0
+        };
+        let is_name = |heading: &&str| {
+            heading.contains(char::is_alphabetic) && !heading.ends_with(['.', ':', '：', '。', '?'])
+        };
+        // An outer heading of a PDF is sometimes wrong, so only the nearest name is given, with the part's.
+        let nearest = self.headings.iter().copied().rev().take(2).find(is_name);
+        let nearest = nearest.filter(|_| self.is_in_table || facts.names().is_empty());
+        let part = self
+            .part(Phrasebook::for_text(&statement.text))
+            .filter(is_name);
+        let issuer = self.source.issuer.as_deref().unwrap_or_default();
+        let unowned = |heading: &'a str| {
+            heading.strip_prefix(issuer).map_or(heading, |rest| {
+                rest.trim_start_matches([' ', ',', '-', '–'])
+            })
+        };
+        let mut headings = Vec::from_iter(
+            part.into_iter()
+                .chain(nearest)
+                .map(unowned)
+                .filter(is_name)
+                .filter(is_new),
+        );
+        headings.dedup();
+        // A title that is only a file's name has no capital.
+        let title = self
+            .source
+            .title
+            .as_deref()
+            .filter(|title| self.is_in_table && title.contains(char::is_uppercase));
+        let owner = self.source.issuer.as_deref().or(title).filter(is_new);
+        let is_undated =
+            facts.dates().is_empty() && Facts::of(&headings.join(". ")).dates().is_empty();
+        let period = self
+            .source
+            .period
+            .as_deref()
+            .filter(|_| is_undated)
+            .filter(is_new);
+        let names = Vec::from_iter(owner.into_iter().chain(period).chain(headings));
+        let lead_in = names.join("; ").replace('[', "(").replace(']', ")");
+        let claim = format!("[{lead_in}] {}", statement.text);
+        if names.is_empty() || claim.chars().count() > MAX_QUOTE_CHARS {
+            return statement.text.clone();
+        }
+        claim
+    }
+}
+
+/// In lower case, the labels of the rows that a table adds up to a total.
+fn part_names(text: &SourceText, book: &Phrasebook) -> HashSet<String> {
+    let mut names = HashSet::new();
+    let tables = text.snapshot.structure().tables.iter();
+    for table in tables.filter(|table| table.rows.len() <= MOST_PARTS) {
+        let firsts = table.rows.iter().filter_map(|row| row.cells.first());
+        let labels = Vec::from_iter(firsts.map(|cell| &text.all()[cell.bytes.clone()]));
+        let is_total = |label: &&str| book.totals.count_in(label) > 0;
+        // With several totals it is a statement of accounts, whose lines are no parts of the firm.
+        if let Some(total) = labels
+            .iter()
+            .position(is_total)
+            .filter(|&at| at + 1 == labels.len())
+        {
+            names.extend(labels[..total].iter().map(|label| label.to_lowercase()));
+        }
+    }
+    names
+}

@@ -1,0 +1,8 @@
+//! Gather: sends searches, fetches the pages that they point to, and grades each source.
+
+pub(crate) mod fetch;
+pub(crate) mod follow_up;
+pub(crate) mod grade;
+pub(crate) mod model_ranking;
+pub(crate) mod own_sites;
+pub(crate) mod search;

@@ -1,0 +1,11 @@
+//! What can be told from words alone, with no port and no state.
+
+pub(crate) mod boilerplate;
+pub(crate) mod faithful;
+pub(crate) mod grammar;
+pub(crate) mod options;
+pub(crate) mod parts;
+pub(crate) mod phrasebook;
+pub(crate) mod question;
+pub(crate) mod repeats;
+pub(crate) mod terms;

@@ -1,0 +1,61 @@
+//! Plain data for the steps' tests.
+
+use admiralty_core::snapshot::Snapshot;
+use admiralty_core::{
+    Document, Kind, Options, Plan, Source, Stance, SubQuestion, SubQuestionId, Tier,
+};
+use admiralty_evidence::Verdict;
+use chrono::NaiveDate;
+
+use crate::context::ports::Ports;
+use crate::data::check::{Check, Judgement};
+use crate::data::draft::Draft;
+
+pub(crate) fn today() -> NaiveDate {
+    NaiveDate::from_ymd_opt(2031, 6, 1).unwrap()
+}
+
+/// A plan that asks `question` and nothing else.
+pub(crate) fn plan_asking(question: &str) -> Plan {
+    let mut plan = Plan::new(question, Options::default());
+    plan.sub_questions = vec![SubQuestion::new(
+        SubQuestionId::new(1),
+        Kind::Factual,
+        question,
+    )];
+    plan
+}
+
+/// A local document in Tier 2.
+pub(crate) fn source(name: &str, text: &str) -> Source {
+    Source::new(
+        &Document::new(format!("corpus:{name}"), text),
+        Tier::Two,
+        today(),
+    )
+}
+
+/// The same, with its text in the blob store.
+pub(crate) async fn stored(ports: &Ports, name: &str, text: &str) -> Source {
+    let snapshot = Snapshot::new(text.to_owned(), Default::default());
+    ports.save_text(snapshot.into()).await.unwrap();
+    source(name, text)
+}
+
+pub(crate) fn draft(text: &str, source: &Source) -> Draft {
+    Draft::new(text.to_owned(), SubQuestionId::new(1), source, text)
+}
+
+/// What a source that opens with `quote` says.
+pub(crate) fn judged(stance: Stance, quote: &str, source: &Source) -> Judgement {
+    let verdict = Verdict::new(stance, 1.0, quote, Some(0..quote.len()));
+    Judgement::new(source, &verdict, quote)
+}
+
+pub(crate) fn supported(claim: &str, source: &Source) -> Check {
+    let mut check = Check::new(claim, true, Vec::new());
+    check
+        .judgements
+        .push(judged(Stance::Supports, claim, source));
+    check
+}

@@ -1,0 +1,140 @@
+//! Has the judge read the sources nearest to a claim.
+
+use admiralty_core::retrieval::Query;
+use admiralty_core::{PortError, Source};
+use admiralty_evidence::closeness;
+
+use crate::context::run::RunContext;
+use crate::data::check::{Check, Judgement};
+use crate::data::claims::Origin;
+use crate::data::ids::source_key;
+use crate::data::search::SearchResults;
+use crate::gather::search::search_while;
+use crate::language::repeats::without_lead_in;
+use crate::verify::evidence::{NearSource, choose_evidence};
+
+/// While the last result is this close to the claim, there may be more that speak to it.
+const CROWDED_CLOSENESS: f32 = 0.7;
+
+/// Judges a claim against the source that it came from, if any, and against the nearest other
+/// origins in `near` and in every local retriever.
+///
+/// Pass the result of an `earlier` check of the same claim, and only new sources are judged.
+///
+/// # Errors
+///
+/// If the judge or the blob store fails.
+pub(crate) async fn check_claim(
+    run: &RunContext<'_>,
+    origin: &Origin,
+    near: &[NearSource],
+    earlier: Option<Check>,
+) -> Result<Check, PortError> {
+    let claim = origin.text();
+    let place = match origin.draft() {
+        Some(draft) => draft.place(&*run.ports.text(&draft.source).await?),
+        None => None,
+    };
+    let own = origin
+        .source()
+        .map(|source| (source, place.map(|bytes| bytes.start)));
+    // The context in brackets is not a part of what a source says.
+    let statement = own.map_or(claim, |_| without_lead_in(claim));
+    let mut checked = match earlier {
+        Some(checked) => checked,
+        None => Check::new(claim, own.is_some(), search_local(run, claim).await?),
+    };
+    let Check {
+        judgements,
+        searches,
+        ..
+    } = &mut checked;
+    let mut pieces = choose_evidence(run, statement, own, searches, near).await?;
+    pieces.retain(|evidence| {
+        !judgements
+            .iter()
+            .any(|judgement| source_key(&judgement.source) == source_key(evidence.source))
+    });
+
+    let cells = Vec::from_iter(
+        pieces
+            .iter()
+            .map(|evidence| evidence.cell_saying(statement)),
+    );
+    let unsettled = pieces.iter().zip(&cells).filter(|(_, cell)| cell.is_none());
+    let passages = Vec::from_iter(unsettled.map(|(evidence, _)| evidence.passage()));
+    let mut verdicts = run
+        .ports
+        .judge
+        .judge(statement, &passages)
+        .await?
+        .into_iter();
+    for (evidence, cell) in pieces.iter().zip(cells) {
+        let verdict = cell.or_else(|| Some(evidence.in_snapshot(verdicts.next()?)));
+        judgements.extend(
+            verdict.map(|verdict| Judgement::new(evidence.source, &verdict, evidence.text.all())),
+        );
+    }
+    Ok(checked)
+}
+
+/// Searches on past a crowd of copies or forum posts, so that it cannot hide a source that counts.
+async fn search_local(run: &RunContext<'_>, claim: &str) -> Result<Vec<SearchResults>, PortError> {
+    let limit = run
+        .plan
+        .options
+        .origins_per_claim
+        .max(1)
+        .saturating_mul(run.depth.verify.sources_per_origin);
+    let mut searches = Vec::new();
+    for retriever in run
+        .ports
+        .retrievers
+        .iter()
+        .filter(|retriever| retriever.is_local())
+    {
+        let is_crowded =
+            |_: &[Source], last_text: &str| closeness(claim, last_text) >= CROWDED_CLOSENESS;
+        searches.push(search_while(run, &**retriever, Query::new(claim, limit), is_crowded).await?);
+    }
+    Ok(searches)
+}
+
+#[cfg(test)]
+mod tests {
+    use admiralty_core::Stance;
+
+    use super::*;
+    use crate::context::ports::Ports;
+    use crate::testing::{draft, plan_asking, stored, today};
+
+    #[tokio::test]
+    async fn a_second_check_judges_only_the_new_sources() {
+        let (ports, plan) = (
+            Ports::default(),
+            plan_asking("When did the Orm bridge open?"),
+        );
+        let run = RunContext::new(&ports, &plan, today()).unwrap();
+        let claim = "The Orm bridge opened in May 2031.";
+        let own = stored(&ports, "a", claim).await;
+        let other = stored(&ports, "b", &format!("The ferry has stopped. {claim}")).await;
+        let origin = Origin::Draft(draft(claim, &own).into());
+
+        let first = check_claim(&run, &origin, &[], None).await.unwrap();
+        let near = [NearSource::chosen(&own), NearSource::chosen(&other)];
+        let second = check_claim(&run, &origin, &near, Some(first))
+            .await
+            .unwrap();
+        let heard = Vec::from_iter(
+            second
+                .judgements
+                .iter()
+                .map(|it| (&*it.source.url, it.stance, &*it.quote)),
+        );
+        let supports = Some(Stance::Supports);
+        assert_eq!(
+            heard,
+            [("corpus:a", supports, claim), ("corpus:b", supports, claim)]
+        );
+    }
+}
