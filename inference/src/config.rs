@@ -16,7 +16,8 @@ const MAX_DIMENSION: usize = 1 << 15;
 pub(crate) enum Family {
     #[serde(rename = "bert")]
     Bert,
-    #[serde(rename = "xlm-roberta")]
+    /// RoBERTa differs from it only in its tokenizer.
+    #[serde(rename = "xlm-roberta", alias = "roberta")]
     XlmRoberta,
     #[serde(rename = "deberta-v2")]
     Deberta,

@@ -30,6 +30,7 @@ mod error;
 mod hub;
 mod math;
 mod model;
+mod reader;
 mod tensors;
 mod tokenizer;
 
@@ -39,6 +40,8 @@ pub use error::{Error, Result};
 pub use hub::{Hub, Progress};
 pub use math::Precision;
 pub use model::Model;
+#[doc(hidden)]
+pub use reader::SpanReader;
 
 // The unit tests share the integration tests' access to the real models.
 #[cfg(test)]

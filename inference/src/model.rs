@@ -2,6 +2,8 @@
 
 pub(crate) const CONFIG_FILE: &str = "config.json";
 pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
+pub(crate) const VOCABULARY_FILE: &str = "vocab.json";
+pub(crate) const MERGES_FILE: &str = "merges.txt";
 pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
 
 /// A pretrained model at a fixed revision.
@@ -20,6 +22,8 @@ pub enum Model {
     EnglishEmbedder,
     /// Gives sentences of like meaning close vectors, across languages.
     MultilingualEmbedder,
+    /// Marks the answer to an English question in a passage, or finds that there is none.
+    EnglishReader,
 }
 
 impl Model {
@@ -46,6 +50,7 @@ impl Model {
             Self::MultilingualReranker => &MULTILINGUAL_RERANKER,
             Self::EnglishEmbedder => &ENGLISH_EMBEDDER,
             Self::MultilingualEmbedder => &MULTILINGUAL_EMBEDDER,
+            Self::EnglishReader => &ENGLISH_READER,
         }
     }
 }
@@ -216,6 +221,37 @@ const MULTILINGUAL_EMBEDDER: Snapshot = Snapshot {
             name: WEIGHTS_FILE,
             bytes: 470_641_600,
             sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            git_id: None,
+        },
+    ],
+};
+
+const ENGLISH_READER: Snapshot = Snapshot {
+    repository: "deepset/roberta-base-squad2",
+    revision: "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 571,
+            sha256: "64fa58495a722d57609c22f199824bfe98c19be068136a70c268214a08cb8060",
+            git_id: Some("a1f66a8df792b74eb796ed468eb1fcb1d739d558"),
+        },
+        PinnedFile {
+            name: VOCABULARY_FILE,
+            bytes: 898_822,
+            sha256: "06b4d46c8e752d410213d9548eb27a54db70fda0319b6271fb8d59dead5e1cab",
+            git_id: Some("0a39732b2d8be8e493cab3da68b68cc3e28221de"),
+        },
+        PinnedFile {
+            name: MERGES_FILE,
+            bytes: 456_318,
+            sha256: "1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5",
+            git_id: Some("226b0752cac7789c48f0cb3ec53eda48b7be36cc"),
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 496_254_442,
+            sha256: "ac5db66fdcfecb400345d09787b71009d60805ef9883451071669cf951b5e2c7",
             git_id: None,
         },
     ],

@@ -1,15 +1,14 @@
 //! The tables that give tokens their first states. They stay in the file: a run reads few rows.
 
-use tokenizers::Encoding;
-
 use super::norm::LayerNorm;
 use crate::config::{Config, Family};
 use crate::math::Block;
-use crate::tensors::{Tensor, Tensors};
+use crate::tensors::{Rows, Tensor, Tensors};
 use crate::{Error, Result};
 
 pub(super) struct Embeddings {
-    words: Table,
+    words: Rows,
+    vocabulary_size: usize,
     positions: Option<Table>,
     segments: Option<Table>,
     first_position: usize,
@@ -31,7 +30,11 @@ impl Embeddings {
             Ok(Table { tensor, rows })
         };
         Ok(Self {
-            words: table("word", config.vocab_size)?,
+            words: tensors.rows(
+                &format!("{name}.word_embeddings.weight"),
+                [config.vocab_size, width],
+            )?,
+            vocabulary_size: config.vocab_size,
             positions: (config.family != Family::Deberta)
                 .then(|| table("position", config.max_position_embeddings))
                 .transpose()?,
@@ -44,17 +47,17 @@ impl Embeddings {
         })
     }
 
-    pub(super) fn look_up(&self, tokens: &Encoding) -> Result<Vec<Block>> {
-        let (ids, segments) = (tokens.get_ids(), tokens.get_type_ids());
-        if let Some(id) = ids.iter().find(|&&id| id as usize >= self.words.rows) {
+    pub(super) fn look_up(&self, ids: &[u32], segments: &[u32]) -> Result<Vec<Block>> {
+        if let Some(id) = ids.iter().find(|&&id| id as usize >= self.vocabulary_size) {
             return Err(Error::Tokenize {
                 reason: format!("the tokenizer gave id {id}, which the model lacks"),
             });
         }
+        let words = self.words.read(ids)?;
         let mut addend = vec![0.0; self.width];
         let mut states = Block::split(ids.len(), self.width, |token, state| {
+            state.copy_from_slice(&words[token * self.width..][..self.width]);
             let rows = [
-                (Some(&self.words), ids[token] as usize),
                 (self.segments.as_ref(), segments[token] as usize),
                 (self.positions.as_ref(), self.first_position + token),
             ];

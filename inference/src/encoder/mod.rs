@@ -59,27 +59,23 @@ impl Encoder {
     ) -> Result<Vec<Vec<f32>>> {
         let run_one = |(first, second)| {
             let tokens = self.tokenizer.encode(first, second)?;
-            let mut states = self.network.embeddings.look_up(&tokens)?;
-            for (depth, layer) in (1..).zip(&self.network.layers) {
-                let rows = match wanted {
-                    Wanted::FirstToken if depth == self.network.layers.len() => 1,
-                    _ => tokens.len(),
-                };
-                states = layer.apply(&states, rows);
-            }
+            let states = self
+                .network
+                .run(tokens.get_ids(), tokens.get_type_ids(), wanted)?;
             Ok(pool(&states))
         };
         inputs.with_max_len(1).map(run_one).collect()
     }
 }
 
-struct Network {
+/// The layers without a tokenizer.
+pub(crate) struct Network {
     embeddings: Embeddings,
     layers: Vec<Layer>,
 }
 
 impl Network {
-    fn load(config: &Config, tensors: &Tensors, precision: Precision) -> Result<Self> {
+    pub(crate) fn load(config: &Config, tensors: &Tensors, precision: Precision) -> Result<Self> {
         // A model that was saved without a head has no prefix.
         let prefix = match config.family {
             _ if tensors.contains("embeddings.word_embeddings.weight") => "",
@@ -107,5 +103,18 @@ impl Network {
             .map(load_layer)
             .collect::<Result<_>>()?;
         Ok(Self { embeddings, layers })
+    }
+
+    /// The final states of the tokens with these ids and segments.
+    pub(crate) fn run(&self, ids: &[u32], segments: &[u32], wanted: Wanted) -> Result<Vec<Block>> {
+        let mut states = self.embeddings.look_up(ids, segments)?;
+        for (depth, layer) in (1..).zip(&self.layers) {
+            let rows = match wanted {
+                Wanted::FirstToken if depth == self.layers.len() => 1,
+                _ => ids.len(),
+            };
+            states = layer.apply(&states, rows);
+        }
+        Ok(states)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The file's added tokens are left out on purpose: a text that spells `[SEP]` stays text.
 
+mod byte_pairs;
 #[cfg(test)]
 mod tests;
 mod unigram;
@@ -19,6 +20,7 @@ use tokenizers::{
 use crate::config::Config;
 use crate::model::TOKENIZER_FILE;
 use crate::{Error, Result};
+pub(crate) use byte_pairs::{BytePairs, Piece};
 use unigram::Unigram;
 
 pub(crate) struct Tokenizer {
