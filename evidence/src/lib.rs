@@ -1,4 +1,4 @@
-//! What a source says of a claim: judges, rerankers, origins, compression and memory.
+//! What a source says of a claim: judges, rerankers, readers, origins, compression and memory.
 //!
 //! ```
 //! use admiralty_core::Stance;
@@ -13,7 +13,7 @@
 //! ```
 //!
 //! [`VerbatimJudge`] and [`LexicalReranker`] need no model. The feature `local-models` adds
-//! `LocalModels`, whose judge, reranker and embedder run on the CPU.
+//! `LocalModels`, whose judge, reranker, reader and embedder run on the CPU.
 
 // Some of the text tools serve the local judge alone.
 #![cfg_attr(not(feature = "local-models"), allow(dead_code))]
@@ -25,6 +25,7 @@ mod judge;
 mod local;
 mod memory;
 pub mod origins;
+mod reader;
 mod rerank;
 #[doc(hidden)]
 pub mod text;
@@ -41,4 +42,5 @@ pub use local::LocalModels;
 #[doc(hidden)]
 pub use local::fitting;
 pub use memory::{Memory, Rival, rivalry};
+pub use reader::{AnswerReader, AnswerSpan, ContextPassage};
 pub use rerank::{LexicalReranker, Reranker};

@@ -4,6 +4,8 @@
 
 mod memory;
 #[cfg(feature = "local-models")]
+mod reader;
+#[cfg(feature = "local-models")]
 mod with_models;
 #[cfg(feature = "local-models")]
 mod without_models;

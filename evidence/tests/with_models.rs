@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use admiralty_core::Stance::{self, Contradicts, Supports};
 use admiralty_evidence::{Hub, LocalModels, Passage};
 
-fn models() -> LocalModels {
+pub(crate) fn models() -> LocalModels {
     let default = || {
         std::env::home_dir()
             .unwrap_or_default()

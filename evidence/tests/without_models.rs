@@ -1,7 +1,7 @@
 //! What the local judge does before it needs a model, and when it can have none.
 
 use admiralty_core::{Caveat, Language, Stance};
-use admiralty_evidence::{Hub, LocalModels, Passage};
+use admiralty_evidence::{ContextPassage, Hub, LocalModels, Passage};
 
 const CLAIM: &str = "The Ashby bridge opened to traffic on 3 May 2021.";
 
@@ -77,6 +77,22 @@ async fn a_missing_model_leaves_word_matching_and_a_caveat() {
     assert_eq!([judge.models(), reranker.models()], [[], []]);
 }
 
+#[tokio::test]
+async fn a_missing_reader_reads_nothing_and_says_so() {
+    let reader = no_models().reader();
+    assert!(!reader.can_read("这座桥是哪一年通车的？").await);
+    assert_eq!(reader.caveats(), []);
+
+    let question = "When did the Ashby bridge open?";
+    assert!(!reader.can_read(question).await);
+    assert!(
+        matches!(&reader.caveats()[..], [Caveat::ModelUnavailable { role, .. }] if role == "reader")
+    );
+    let passages = [ContextPassage::new("", CLAIM)];
+    assert!(reader.read(question, &passages).await.is_err());
+    assert_eq!(reader.models(), []);
+}
+
 #[test]
 fn the_plan_learns_what_must_be_downloaded() {
     let bytes = |models: LocalModels, language| {
@@ -86,7 +102,7 @@ fn the_plan_learns_what_must_be_downloaded() {
             .map(|model| model.download_bytes)
             .sum::<u64>()
     };
-    assert!((500_000_000..600_000_000).contains(&bytes(no_models(), Language::English)));
+    assert!((1_000_000_000..1_100_000_000).contains(&bytes(no_models(), Language::English)));
     assert!(bytes(no_models(), Language::Chinese) > 1_000_000_000);
     assert_eq!(
         bytes(LocalModels::from_folder("models"), Language::English),

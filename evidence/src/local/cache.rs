@@ -4,13 +4,13 @@ use std::sync::{Mutex, PoisonError};
 use admiralty_core::{ContentHash, PortError, blocking};
 
 /// Remembers a model's outputs. When `capacity` is reached, those unused for longest are forgotten.
-pub(super) struct Cache {
+pub(super) struct Cache<O = Vec<f32>> {
     capacity: usize,
     /// The newer and the older half.
-    halves: Mutex<[HashMap<ContentHash, Vec<f32>>; 2]>,
+    halves: Mutex<[HashMap<ContentHash, O>; 2]>,
 }
 
-impl Cache {
+impl<O: Clone + Default + Send + 'static> Cache<O> {
     pub(super) fn new(capacity: usize) -> Self {
         Self {
             capacity,
@@ -22,14 +22,14 @@ impl Cache {
     pub(super) async fn outputs<I: Send + 'static>(
         &self,
         inputs: impl Iterator<Item = (ContentHash, I)>,
-        compute: impl FnOnce(&[I]) -> Result<Vec<Vec<f32>>, PortError> + Send + 'static,
-    ) -> Result<Vec<Vec<f32>>, PortError> {
+        compute: impl FnOnce(&[I]) -> Result<Vec<O>, PortError> + Send + 'static,
+    ) -> Result<Vec<O>, PortError> {
         let (mut outputs, mut places, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (key, input)) in inputs.enumerate() {
             outputs.push(self.get(key).unwrap_or_else(|| {
                 places.push((index, key));
                 missing.push(input);
-                Vec::new()
+                O::default()
             }));
         }
         if !missing.is_empty() {
@@ -44,7 +44,7 @@ impl Cache {
         Ok(outputs)
     }
 
-    pub(super) fn entries(&self) -> Vec<(ContentHash, Vec<f32>)> {
+    pub(super) fn entries(&self) -> Vec<(ContentHash, O)> {
         self.halves
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -54,7 +54,7 @@ impl Cache {
             .collect()
     }
 
-    fn get(&self, key: ContentHash) -> Option<Vec<f32>> {
+    fn get(&self, key: ContentHash) -> Option<O> {
         let found = self
             .halves
             .lock()
@@ -65,7 +65,7 @@ impl Cache {
         Some(found)
     }
 
-    pub(super) fn put(&self, key: ContentHash, output: Vec<f32>) {
+    pub(super) fn put(&self, key: ContentHash, output: O) {
         let [newer, older] = &mut *self.halves.lock().unwrap_or_else(PoisonError::into_inner);
         newer.insert(key, output);
         if newer.len() * 2 >= self.capacity {

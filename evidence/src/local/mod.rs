@@ -1,9 +1,10 @@
-//! The judge, reranker and embedder that run on this machine's CPU.
+//! The judge, reranker, reader and embedder that run on this machine's CPU.
 
 mod cache;
 pub mod fitting;
 mod judge;
 mod pool;
+mod reader;
 mod reading;
 mod scoring;
 mod shortlist;
@@ -18,16 +19,18 @@ use async_trait::async_trait;
 
 use crate::index::distinct_terms;
 use crate::rerank::share_of_terms;
-use crate::text::is_english;
-use crate::{Judge, Reranker};
+use crate::text::{Facts, is_english};
+use crate::{AnswerReader, Judge, Reranker};
 use judge::LocalJudge;
 use pool::{ModelPool, Models, Origin};
+use reader::LocalReader;
 use scoring::sigmoid;
 
-/// The share of an English query's terms that a foreign passage needs before a model is fetched to read it.
+/// The share of an English query's terms that a foreign passage needs before a model is fetched to
+/// read it, unless it holds one of the query's names.
 const FOREIGN_PASSAGE_FLOOR: f32 = 0.6;
 
-/// Hands out a judge, a reranker and an embedder that share their models.
+/// Hands out a judge, a reranker, a reader and an embedder that share their models.
 ///
 /// A model is fetched and loaded when it is first needed, off the async executor. One that cannot
 /// be had is tried once: words are then matched in its place, and `caveats` says so.
@@ -76,6 +79,11 @@ impl LocalModels {
         Arc::new(LocalReranker(self.pool.clone()))
     }
 
+    /// A reader of English questions. It has no fallback: without its model it can read nothing.
+    pub fn reader(&self) -> Arc<dyn AnswerReader> {
+        Arc::new(LocalReader(self.pool.clone()))
+    }
+
     /// An embedder that works across languages. It has no fallback: without its model it fails.
     pub fn embedder(&self) -> Arc<dyn Embedder> {
         self.embedder_of(Model::MultilingualEmbedder)
@@ -98,7 +106,7 @@ impl LocalModels {
     pub fn expected(&self, language: Language) -> Vec<ModelUse> {
         models_for(language)
             .map(|model| self.pool.expected(model))
-            .into()
+            .collect()
     }
 
     /// Downloads those of them that the cache lacks, and says how much of each that was.
@@ -120,9 +128,12 @@ impl LocalModels {
     }
 }
 
-fn models_for(language: Language) -> [Model; 3] {
-    let Models { judge, reranker } = Models::for_english(language == Language::English);
+fn models_for(language: Language) -> impl Iterator<Item = Model> {
+    let is_english = language == Language::English;
+    let Models { judge, reranker } = Models::for_english(is_english);
     [judge, reranker, embedder_model(language)]
+        .into_iter()
+        .chain(is_english.then_some(Model::EnglishReader))
 }
 
 fn embedder_model(language: Language) -> Model {
@@ -153,9 +164,17 @@ impl Reranker for LocalReranker {
             .iter()
             .map(|passage| share_of_terms(&wanted, passage))
             .collect();
+        let facts = Facts::of(query);
+        let has_name = |passage: &str| {
+            facts
+                .names()
+                .iter()
+                .any(|name| passage.contains(&query[name.range()]))
+        };
         let (english, other): (Vec<_>, Vec<_>) = (0..passages.len()).partition(|&index| {
             is_english_query
-                && (scores[index] < FOREIGN_PASSAGE_FLOOR || is_english(passages[index]))
+                && ((scores[index] < FOREIGN_PASSAGE_FLOOR && !has_name(passages[index]))
+                    || is_english(passages[index]))
         });
         for (model, indices) in Self::MODELS.into_iter().zip([english, other]) {
             let pairs: Vec<_> = indices

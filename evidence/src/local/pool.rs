@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use admiralty_core::{Caveat, ContentHash, ModelUse, PortError, blocking};
-use admiralty_inference::{Embedder, Hub, Model, PairClassifier, Precision};
+use admiralty_inference::{Embedder, Hub, Model, PairClassifier, Precision, SpanReader};
 use tokio::sync::OnceCell;
 
 use super::cache::Cache;
+use crate::AnswerSpan;
 
 /// About 12 MB of each.
 const CACHED_LOGITS: usize = 100_000;
 const CACHED_VECTORS: usize = 8_000;
+const CACHED_SPANS: usize = 100_000;
 const CLASSIFIERS: [Model; 4] = [
     Model::EnglishNli,
     Model::MultilingualNli,
@@ -56,6 +58,8 @@ pub(super) struct ModelPool {
     classifiers: [Slot<PairClassifier>; CLASSIFIERS.len()],
     english_embedder: Slot<Embedder>,
     multilingual_embedder: Slot<Embedder>,
+    reader: Slot<SpanReader>,
+    spans: Cache<Option<AnswerSpan>>,
     pub(super) logits: Cache,
     vectors: Cache,
 }
@@ -67,6 +71,8 @@ impl ModelPool {
             classifiers: Default::default(),
             english_embedder: Slot::new(),
             multilingual_embedder: Slot::new(),
+            reader: Slot::new(),
+            spans: Cache::new(CACHED_SPANS),
             logits: Cache::new(CACHED_LOGITS),
             vectors: Cache::new(CACHED_VECTORS),
         }
@@ -148,6 +154,47 @@ impl ModelPool {
             .await
     }
 
+    pub(super) async fn reader(&self) -> Result<Arc<SpanReader>, PortError> {
+        let load = || {
+            self.load(Model::EnglishReader, |folder| {
+                SpanReader::load(folder, Precision::Int8).map_err(PortError::permanent)
+            })
+        };
+        self.reader.get_or_init(load).await.clone()
+    }
+
+    /// The likeliest answer in each pair of a context and a text.
+    pub(super) async fn spans(
+        &self,
+        question: String,
+        passages: Vec<(String, String)>,
+    ) -> Result<Vec<Option<AnswerSpan>>, PortError> {
+        if passages.is_empty() {
+            return Ok(Vec::new());
+        }
+        let reader = self.reader().await?;
+        let keys: Vec<_> = passages
+            .iter()
+            .map(|passage| ContentHash::of(format!("{question:?}{passage:?}")))
+            .collect();
+        let compute = move |passages: &[(String, String)]| {
+            let passages: Vec<_> = passages
+                .iter()
+                .map(|(context, text)| (context.as_str(), text.as_str()))
+                .collect();
+            let spans = reader
+                .read(&question, &passages)
+                .map_err(PortError::permanent)?;
+            Ok(spans
+                .into_iter()
+                .map(|span| span.map(|(bytes, score)| AnswerSpan::new(bytes, score)))
+                .collect())
+        };
+        self.spans
+            .outputs(keys.into_iter().zip(passages), compute)
+            .await
+    }
+
     pub(super) async fn fetch(&self, model: Model) -> Result<ModelUse, PortError> {
         let needed = self.expected(model);
         match &self.origin {
@@ -199,6 +246,9 @@ impl ModelPool {
     fn outcome(&self, model: Model) -> Option<Result<(), &PortError>> {
         match self.slot(model) {
             Some(slot) => slot.get().map(|loaded| loaded.as_ref().map(drop)),
+            None if model == Model::EnglishReader => {
+                self.reader.get().map(|loaded| loaded.as_ref().map(drop))
+            }
             None => self
                 .embedder_slot(model)
                 .get()
@@ -272,6 +322,7 @@ fn is_judge(model: Model) -> bool {
 fn role(model: Model) -> &'static str {
     match model {
         Model::EnglishEmbedder | Model::MultilingualEmbedder => "embedder",
+        Model::EnglishReader => "reader",
         _ if is_judge(model) => "judge",
         _ => "reranker",
     }
