@@ -63,6 +63,21 @@ pub(crate) struct ExtractDepth {
     pub statements_per_document: usize,
     /// The documents from which a sub-question's drafts may come.
     pub documents_drafted: usize,
+    /// The passages that the reader sees for a sub-question, and their bytes in all.
+    pub passages_read: usize,
+    pub bytes_read: usize,
+    /// The passages that a chain may have, the results of each hop's search, the chains that are
+    /// ranked at each hop, and those that are kept.
+    pub chain_length: usize,
+    pub hop_results: usize,
+    pub chains_ranked: usize,
+    pub chains: usize,
+    /// The passages that are ranked for an open question, and the findings that it gets.
+    pub survey_passages: usize,
+    pub survey_findings: usize,
+    /// The answers that one part of a question gets, and the related facts of a whole report.
+    pub answers: usize,
+    pub related: usize,
     /// The passages of a long document that are compressed for a model.
     pub passages_for_model: usize,
     tokens_for_model: usize,
@@ -118,6 +133,11 @@ pub(crate) struct ReviewDepth {
 
 impl Depth {
     pub(crate) fn of(length: Length) -> Self {
+        let by_length = |short, standard, exhaustive| match length {
+            Length::Short => short,
+            Length::Exhaustive => exhaustive,
+            _ => standard,
+        };
         Self {
             plan: PlanDepth {
                 queries: 3,
@@ -147,15 +167,21 @@ impl Depth {
                 weak_documents: 4,
                 statements_per_document: 6,
                 documents_drafted: 7,
+                passages_read: 10,
+                bytes_read: 5_000,
+                chain_length: 3,
+                hop_results: 12,
+                chains_ranked: 8,
+                chains: 2,
+                survey_passages: by_length(16, 26, 40),
+                survey_findings: by_length(6, 12, 24),
+                answers: 5,
+                related: by_length(2, 4, 12),
                 passages_for_model: 16,
                 tokens_for_model: 4_000,
                 recalled_findings: 3,
                 remembered_drafts: 10,
-                claims: if length == Length::Short {
-                    (7, 2)
-                } else {
-                    (9, 4)
-                },
+                claims: (by_length(7, 9, 9), by_length(2, 4, 4)),
             },
             verify: VerifyDepth {
                 sources_per_origin: 3,

@@ -26,6 +26,7 @@ pub(crate) enum Section {
     Changes,
     Summary,
     Findings(SubQuestionId),
+    Related,
     Contradictions,
     NeedsVerification,
     Signals,
@@ -35,7 +36,8 @@ pub(crate) enum Section {
     Sources,
 }
 
-const NAMES: [(Mark, &str); 13] = [
+const NAMES: [(Mark, &str); 14] = [
+    (Mark::Section(Section::Related), "related"),
     (Mark::Section(Section::Rankings), "rankings"),
     (Mark::Section(Section::Changes), "changes"),
     (Mark::Section(Section::Limitations), "limitations"),

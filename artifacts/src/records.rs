@@ -14,6 +14,8 @@ use crate::schema as shape;
 
 /// The `section` of a claim of grade 4 to 6, in every language.
 pub(crate) const NEEDS_VERIFICATION: &str = "Needs Verification";
+/// The `section` of a sound claim that answers no part of the question, in every language.
+pub(crate) const RELATED: &str = "Related facts";
 /// The `section` of a claim with a `summary_rank`, in every language.
 pub(crate) const SUMMARY: &str = "Executive summary";
 
@@ -105,7 +107,7 @@ pub(crate) struct ClaimRecord {
     pub(crate) claim_id: ClaimId,
     #[schemars(length(max = MAX_QUOTE_CHARS))]
     pub(crate) claim_text: String,
-    /// `Executive summary` or `Needs Verification`, in any language; else its section's heading.
+    /// `Executive summary`, `Related facts` or `Needs Verification`, in any language; else its section's heading.
     pub(crate) section: String,
     /// The best source of each origin in support.
     #[schemars(with = "Vec<shape::SourceId>")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Caveat, Ceiling, Change, Claim, ClaimId, Cost, FlawKind, ModelCalls, ModelUse, Plan, Prose,
-    Ranking, Revision, Signal, Source, SourceId, Stance,
+    Ranking, Revision, Signal, Source, SourceId, Stance, SubQuestionId,
 };
 
 /// Everything that a run found.
@@ -24,6 +24,15 @@ pub struct Report {
     pub claims: Vec<Claim>,
     /// For each part of the question, the claim that best answers it, however it was graded.
     pub best_answers: Vec<ClaimId>,
+    /// The parts of the question that no claim answers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<SubQuestionId>,
+    /// The claims that are on the subject, and answer no part of the question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<ClaimId>,
+    /// The claims whose figure a later report has updated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub superseded: Vec<ClaimId>,
     /// The claims that are premises of the question, and that the sources contradict.
     #[serde(default)]
     pub false_premises: Vec<ClaimId>,
@@ -61,6 +70,9 @@ impl Report {
             sources: BTreeMap::new(),
             claims: Vec::new(),
             best_answers: Vec::new(),
+            unanswered: Vec::new(),
+            related: Vec::new(),
+            superseded: Vec::new(),
             false_premises: Vec::new(),
             prose: Vec::new(),
             revisions: Vec::new(),
@@ -78,6 +90,11 @@ impl Report {
     pub fn answers(&self) -> impl Iterator<Item = &Claim> {
         let claims = self.claims.iter();
         claims.filter(|claim| self.best_answers.contains(&claim.id))
+    }
+
+    /// Whether `claim` is only related to the question, or has been superseded.
+    pub fn is_aside(&self, claim: &Claim) -> bool {
+        self.related.contains(&claim.id) || self.superseded.contains(&claim.id)
     }
 
     /// Whether the question was answered. Of its parts, the least settled decides.

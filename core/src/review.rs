@@ -48,9 +48,7 @@ impl fmt::Display for Revision {
             Self::Patched { sub_questions } => write!(f, "Recovery: failed sub-questions searched again in other words: {sub_questions}."),
             Self::Replanned { failed, added } => write!(f, "Recovery: {failed} sub-questions failed, so the run was replanned. Sub-questions added: {added}."),
             Self::CrossChecked { conflicts, sent_back } => write!(f, "Cross-check: new conflicts: {conflicts}. Sent back for more evidence: {sent_back}."),
-            Self::Scored { points, tenths, added } => {
-                write!(f, "Completeness: {}.{} of 10. Points in the rubric: {points}. Sub-questions added for gaps: {added}.", tenths / 10, tenths % 10)
-            }
+            Self::Scored { points, added, .. } => write!(f, "Search for gaps: points looked for: {points}. Sub-questions added: {added}."),
             Self::Attacked { flaws, new } => write!(f, "Red team: flaws found: {flaws}, of which new: {new}."),
             Self::Defended { added, deleted, modified, verified } => {
                 write!(f, "Blue team: claims added: {added}, deleted: {deleted}, modified: {modified}, sent to be verified: {verified}.")

@@ -222,6 +222,7 @@ impl Setup {
         self.config.add_language_models(&mut ports, options)?;
         ports.judge = self.judge();
         ports.reranker = self.models.reranker();
+        ports.reader = Some(self.models.reader());
         ports.findings = Arc::new(store.clone());
         ports.blobs = Arc::new(store.clone());
         Ok(ports)

@@ -7,7 +7,7 @@ use admiralty_core::{
     BlobStore, Caveat, Embedder, FileCounts, FindingStore, MemoryBlobs, MemoryFindings, ModelUse,
     PortError, Source,
 };
-use admiralty_evidence::{Judge, LexicalReranker, Reranker, VerbatimJudge};
+use admiralty_evidence::{AnswerReader, Judge, LexicalReranker, Reranker, VerbatimJudge};
 use admiralty_llm::Router;
 use admiralty_tier_registry::Registry;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,8 @@ pub struct Ports {
     pub judge: Arc<dyn Judge>,
     /// Says how well a passage answers a question.
     pub reranker: Arc<dyn Reranker>,
+    /// Says which words of a passage answer a question, and whether any do. Without one, rules decide.
+    pub reader: Option<Arc<dyn AnswerReader>>,
     /// Serves memory, and finds the passages that a language model is shown. Without one, words are matched.
     pub embedder: Option<Arc<dyn Embedder>>,
     /// The language model of each role. A role without one works by rule.
@@ -64,6 +66,7 @@ impl Default for Ports {
             knowledge: Arc::default(),
             judge: Arc::new(VerbatimJudge),
             reranker: Arc::new(LexicalReranker),
+            reader: None,
             embedder: None,
             language_models: Router::default(),
             blobs: Arc::new(MemoryBlobs::default()),
@@ -110,9 +113,17 @@ impl Ports {
         self.texts.load(&*self.blobs, source).await
     }
 
-    /// The models that the judge and the reranker have used so far.
+    /// The models that the judge, the reranker and the reader have used so far.
     pub(crate) fn models(&self) -> Vec<ModelUse> {
-        sorted_once([self.judge.models(), self.reranker.models()].concat())
+        let reading = self.reader.as_ref().map(|reader| reader.models());
+        sorted_once(
+            [
+                self.judge.models(),
+                self.reranker.models(),
+                reading.unwrap_or_default(),
+            ]
+            .concat(),
+        )
     }
 
     /// The files that the retrievers hold, if any is made of files.
@@ -158,6 +169,7 @@ impl Ports {
                 .chain(self.shortfalls.clone())
                 .chain(self.judge.caveats())
                 .chain(self.reranker.caveats())
+                .chain(self.reader.iter().flat_map(|reader| reader.caveats()))
                 .collect(),
         )
     }

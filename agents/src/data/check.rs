@@ -1,12 +1,13 @@
 use std::ops::Range;
 
-use admiralty_core::{Source, Stance};
+use admiralty_core::{PartialDate, Source, Stance};
 use admiralty_evidence::Verdict;
 use serde::{Deserialize, Serialize};
 
 use crate::data::counting::{Vote, which_count};
 use crate::data::ids::source_key;
 use crate::data::search::SearchResults;
+use crate::language::time::is_update;
 
 /// A claim, and what its nearest sources say of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,8 @@ pub(crate) struct Check {
     pub(crate) claim: String,
     /// Whether the claim is a source's own words.
     is_quoted: bool,
+    /// When the source that it was drafted from said it.
+    pub(crate) said_on: Option<PartialDate>,
     pub(crate) judgements: Vec<Judgement>,
     /// The searches of local retrievers for the claim's own words.
     pub(crate) searches: Vec<SearchResults>,
@@ -56,6 +59,7 @@ impl Check {
         Self {
             claim: claim.to_owned(),
             is_quoted,
+            said_on: None,
             judgements: Vec::new(),
             searches,
         }
@@ -116,11 +120,33 @@ impl Check {
         })
     }
 
+    /// Whether `judgement` only gives the claim's figure as it stood on another day.
+    fn is_of_another_day(&self, judgement: &Judgement) -> bool {
+        let theirs = (&*judgement.quote, judgement.source.published);
+        judgement.stance == Some(Stance::Contradicts)
+            && is_update([(&self.claim, self.said_on), theirs])
+    }
+
+    /// Whether a later Tier 1/2 report has updated its figure.
+    pub(crate) fn is_superseded(&self) -> bool {
+        let day = |date: Option<PartialDate>| date.map(PartialDate::earliest);
+        let mut later = self
+            .judgements
+            .iter()
+            .filter(|it| day(it.source.published) > day(self.said_on));
+        later.any(|it| {
+            it.source.tier.is_trusted()
+                && it.confidence >= Verdict::SURE
+                && self.is_of_another_day(it)
+        })
+    }
+
     /// The judgements that take a side and are sure enough to count.
     pub(crate) fn counted(&self) -> Vec<&Judgement> {
         let (sided, votes): (Vec<_>, Vec<_>) = self
             .judgements
             .iter()
+            .filter(|judgement| !self.is_of_another_day(judgement))
             .filter_map(|judgement| {
                 let (confidence, is_trusted) =
                     (judgement.confidence, judgement.source.tier.is_trusted());

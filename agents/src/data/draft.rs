@@ -29,6 +29,20 @@ pub(crate) struct Draft {
     pub(crate) is_secret: bool,
     /// The claim that it stands in for, if it finds Tier 1/2 support.
     pub(crate) replaces: Option<ClaimKey>,
+    pub(crate) bearing: Bearing,
+}
+
+/// What a draft is to the question.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Bearing {
+    /// No reader has seen it, so its relevance decides whether it answers.
+    Unread,
+    /// It answers, or links the question to what does.
+    Answer,
+    /// It was the answer until a later report updated it.
+    Superseded,
+    /// It is on the subject, and no answer.
+    Related,
 }
 
 /// The drafts for one sub-question, the best first.
@@ -59,6 +73,7 @@ impl Draft {
             is_by_model: false,
             is_secret: false,
             replaces: None,
+            bearing: Bearing::Unread,
         }
     }
 

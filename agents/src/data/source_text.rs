@@ -9,6 +9,7 @@ use admiralty_core::{BlobStore, ContentHash, PortError, Source};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
+use crate::language::abbreviations::Abbreviations;
 use crate::language::boilerplate::{back_matter, own_words};
 use crate::language::terms::Terms;
 
@@ -85,6 +86,7 @@ impl Texts {
 pub(crate) struct SourceText {
     pub snapshot: Arc<Snapshot>,
     back_matter: OnceLock<Vec<Range<usize>>>,
+    abbreviations: OnceLock<Abbreviations>,
     /// The passages that hold each term.
     postings: OnceLock<HashMap<String, Vec<usize>>>,
     /// In lower case, the labels of the rows that its tables add up to a total.
@@ -96,6 +98,7 @@ impl SourceText {
         Self {
             snapshot,
             back_matter: OnceLock::new(),
+            abbreviations: OnceLock::new(),
             postings: OnceLock::new(),
             part_names: OnceLock::new(),
         }
@@ -103,6 +106,11 @@ impl SourceText {
 
     pub(crate) fn all(&self) -> &str {
         self.snapshot.text()
+    }
+
+    pub(crate) fn abbreviations(&self) -> &Abbreviations {
+        self.abbreviations
+            .get_or_init(|| Abbreviations::of(self.all()))
     }
 
     /// What to read for `query`: a short text up to its back matter, or a long one's best passages.

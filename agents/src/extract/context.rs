@@ -7,6 +7,7 @@ use admiralty_evidence::text::Facts;
 
 use crate::data::source_text::SourceText;
 use crate::extract::statement::Statement;
+use crate::language::abbreviations::has_word;
 use crate::language::boilerplate::gives_orders;
 use crate::language::grammar::speaks_in_person;
 use crate::language::phrasebook::Phrasebook;
@@ -23,10 +24,22 @@ pub(super) struct StatementContext<'a> {
     /// The headings above the statement and its table's caption, the outermost first, less the title.
     headings: Vec<&'a str>,
     is_in_table: bool,
+    number: Option<&'a str>,
+    /// Each of the statement's abbreviations that the question spells out, with its long form.
+    defined: Vec<String>,
+    /// Whether a claim gives its source's title, and its source's date, in any case.
+    pub is_titled: bool,
+    pub is_dated: bool,
 }
 
 impl<'a> StatementContext<'a> {
-    pub(super) fn of(source: &'a Source, text: &'a SourceText, statement: &Statement) -> Self {
+    /// `spelt_out` holds the text's abbreviations that the question gives in full.
+    pub(super) fn of(
+        source: &'a Source,
+        text: &'a SourceText,
+        statement: &Statement,
+        spelt_out: &[(&str, &str)],
+    ) -> Self {
         let (snapshot, at) = (&text.snapshot, statement.bytes.start);
         let table = snapshot.table_at(at);
         let mut headings = snapshot.headings_at(at);
@@ -43,13 +56,33 @@ impl<'a> StatementContext<'a> {
             text,
             headings,
             is_in_table: table.is_some(),
+            defined: (spelt_out
+                .iter()
+                .filter(|(short, _)| has_word(own_words, short)))
+            .map(|(short, long)| format!("{short}: {long}"))
+            .collect(),
+            number: None,
+            is_titled: false,
+            is_dated: false,
         }
+    }
+
+    /// With the `number` by which the question names its source.
+    pub(super) fn numbered(self, number: Option<&'a str>) -> Self {
+        Self { number, ..self }
     }
 
     /// Its words, for matching a question.
     pub(super) fn words(&self) -> String {
-        let issuer = self.source.issuer.as_deref();
-        Vec::from_iter(issuer.into_iter().chain(self.headings.iter().copied())).join(". ")
+        let issuer = self.source.issuer.as_deref().or(self.number);
+        let defined = self.defined.iter().map(String::as_str);
+        Vec::from_iter(
+            issuer
+                .into_iter()
+                .chain(self.headings.iter().copied())
+                .chain(defined),
+        )
+        .join(". ")
     }
 
     /// The innermost heading that confines the statement to a part of its subject, such as a
@@ -91,7 +124,14 @@ impl<'a> StatementContext<'a> {
     /// The statement as a claim. A figure, or a "we", gets the context that it lacks in square brackets.
     pub(super) fn claim(&self, statement: &Statement, facts: &Facts) -> String {
         let has_amount = facts.figures().iter().any(|figure| !figure.is_ordinal());
-        if !(has_amount || self.is_in_table || speaks_in_person(&statement.text)) {
+        let needs_title =
+            statement.leans || self.is_in_table || self.is_titled || self.number.is_some();
+        if !(has_amount
+            || needs_title
+            || self.is_dated
+            || speaks_in_person(&statement.text)
+            || !self.defined.is_empty())
+        {
             return statement.text.clone();
         }
         let said = Terms::of(&statement.text);
@@ -126,8 +166,14 @@ impl<'a> StatementContext<'a> {
             .source
             .title
             .as_deref()
-            .filter(|title| self.is_in_table && title.contains(char::is_uppercase));
-        let owner = self.source.issuer.as_deref().or(title).filter(is_new);
+            .filter(|title| needs_title && title.contains(char::is_uppercase));
+        let owner = self
+            .source
+            .issuer
+            .as_deref()
+            .or(self.number)
+            .or(title)
+            .filter(is_new);
         let is_undated =
             facts.dates().is_empty() && Facts::of(&headings.join(". ")).dates().is_empty();
         let period = self
@@ -136,7 +182,17 @@ impl<'a> StatementContext<'a> {
             .as_deref()
             .filter(|_| is_undated)
             .filter(is_new);
-        let names = Vec::from_iter(owner.into_iter().chain(period).chain(headings));
+        let day = self
+            .source
+            .published
+            .filter(|_| self.is_dated)
+            .map(|day| format!("As of {day}"));
+        let names = owner
+            .into_iter()
+            .chain(period)
+            .chain(headings)
+            .chain(day.as_deref());
+        let names = Vec::from_iter(names.chain(self.defined.iter().map(String::as_str)));
         let lead_in = names.join("; ").replace('[', "(").replace(']', ")");
         let claim = format!("[{lead_in}] {}", statement.text);
         if names.is_empty() || claim.chars().count() > MAX_QUOTE_CHARS {

@@ -4,12 +4,14 @@ use admiralty_core::Kind;
 use admiralty_evidence::text::{Date, Facts};
 use chrono::NaiveDate;
 
-use crate::language::phrasebook::Phrasebook;
+use crate::language::phrasebook::{Phrasebook, Words};
 use crate::language::question::{name, topic};
 use crate::language::terms::Terms;
 
 /// Words that agree this far, as "director" and "directed" do, are taken for one.
 const ROOT_LETTERS: usize = 5;
+/// A longer span is a sentence, and no name, date or figure.
+const LONGEST_FACT_BYTES: usize = 100;
 
 /// The kind of thing that a question asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub(super) struct Question<'a> {
     /// How much newer sources matter: 1 if it asks what is new, 0 if it names its own date.
     pub hurry: f32,
     pub today: NaiveDate,
+    /// Whether a reader will see the statements with their neighbours.
+    pub has_reader: bool,
     wanted: Wanted,
     /// What is asked of the subject: "chief executive" in "Who is the chief executive of Acme?"
     point: Vec<String>,
@@ -72,8 +76,33 @@ impl<'a> Question<'a> {
             },
             facts,
             today,
+            has_reader: false,
             wanted: wanted.map_or(Wanted::Anything, |(_, wanted)| wanted),
         }
+    }
+
+    /// Whether it asks for a figure, a date or a name.
+    pub(super) fn is_pointed(&self) -> bool {
+        self.wanted != Wanted::Anything
+    }
+
+    /// Whether `span` is of the kind that the question's first words ask for.
+    pub(super) fn could_be_answered_by(&self, span: &str) -> bool {
+        let (book, facts) = (Phrasebook::for_text(self.text), Facts::of(span));
+        let opening = Vec::from_iter(self.text.split(' ').take(2)).join(" ");
+        let asks = |words: &Words| words.count_in(&opening) > 0;
+        let has_number = !facts.figures().is_empty() || !facts.dates().is_empty();
+        if asks(&book.wants_date) || asks(&book.wants_figure) {
+            return has_number && span.len() <= LONGEST_FACT_BYTES;
+        }
+        !asks(&book.wants_name) || span.len() <= LONGEST_FACT_BYTES
+    }
+
+    /// Whether it names a year, and `facts` name only others.
+    pub(super) fn is_of_another_year(&self, facts: &Facts) -> bool {
+        let years = |facts: &Facts| Vec::from_iter(facts.dates().iter().filter_map(Date::year));
+        let (asked, given) = (years(&self.facts), years(facts));
+        !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year))
     }
 
     /// Whether a text with these terms has a word of the question's point, or one like it.

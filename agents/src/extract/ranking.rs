@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use admiralty_evidence::text::{Date, Facts};
+use admiralty_evidence::text::Facts;
 use admiralty_gates::{authority, currency};
 
 use crate::extract::question::Question;
 use crate::extract::shortlist::Candidate;
 use crate::language::grammar::looks_ahead;
 use crate::language::phrasebook::Phrasebook;
-use crate::language::terms::{Terms, scripts_differ};
+use crate::language::terms::Terms;
 
 const GIVES_WHAT_IS_ASKED: f32 = 4.0;
 const COVERS_THE_QUESTION: f32 = 4.0;
@@ -69,7 +69,7 @@ pub(super) fn rank_answers<'a>(
     answers
 }
 
-fn log_odds(score: f32) -> f32 {
+pub(super) fn log_odds(score: f32) -> f32 {
     let score = if score.is_nan() { 0.0 } else { score }.clamp(1e-5, 1.0 - 1e-5);
     let odds = (score / (1.0 - score)).ln();
     odds.min(odds.midpoint(CLEARLY_RELEVANT))
@@ -88,20 +88,22 @@ fn fit(question: &Question<'_>, candidate: &Candidate<'_>) -> f32 {
         candidate.context.words(),
         statement.surroundings(candidate.document.text.all())
     ));
-    let lacks_subject =
-        question.facts.adds_name_to(&around) && !scripts_differ(question.text, &statement.text);
+    let lacks_subject = question.facts.adds_name_to(&around) && !candidate.is_foreign;
 
-    let years = |facts: &Facts| {
-        facts
-            .dates()
-            .iter()
-            .filter_map(Date::year)
-            .collect::<Vec<_>>()
-    };
-    let (asked, own) = (years(&question.facts), years(&candidate.facts));
-    let given = if own.is_empty() { years(&around) } else { own };
+    let has_year = candidate
+        .facts
+        .dates()
+        .iter()
+        .any(|date| date.year().is_some());
     let is_of_another_year =
-        !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year));
+        question.is_of_another_year(if has_year { &candidate.facts } else { &around });
+
+    let is_part_year = |words| {
+        Phrasebook::for_text(question.text)
+            .part_years
+            .count_in(words)
+            > 0
+    };
 
     GIVES_WHAT_IS_ASKED * candidate.offer.fullness
         + COVERS_THE_QUESTION * candidate.coverage
@@ -120,6 +122,13 @@ fn fit(question: &Question<'_>, candidate: &Candidate<'_>) -> f32 {
         + statement.cell.as_ref().map_or(0.0, |cell| {
             NAMES_THE_COLUMN * cell.header_fit(&question.terms).min(1.0)
         })
+        + IS_OF_AN_UNASKED_PART
+            * f32::from(
+                statement
+                    .cell
+                    .as_ref()
+                    .is_some_and(|cell| is_part_year(&cell.header) && !is_part_year(question.text)),
+            )
         + scope(question, candidate)
         - statement.roughness
 }

@@ -2,7 +2,7 @@
 
 use admiralty_core::{Kind, Plan, SubQuestion, Tier};
 
-use crate::data::draft::Draft;
+use crate::data::draft::{Bearing, Draft};
 use crate::depth::Depth;
 use crate::language::repeats::repeats;
 use crate::plan::rules::answering;
@@ -18,29 +18,64 @@ pub(crate) const LEAST_RELEVANCE: f32 = 0.1;
 const WIDEST_MERIT_GAP: f32 = 10.0;
 /// The best draft may be on a namesake, so one this relevant and to the point is kept however far behind.
 pub(crate) const SURELY_RELEVANT: f32 = 0.8;
-/// Chooses the drafts to check, beside those `kept` from earlier rounds.
-///
-/// When nothing answers the question, nothing is chosen: background to no answer would mislead.
-/// Drafts from Tier 4 sources are never chosen.
+/// A further answer may have this much less merit than the best.
+const RIVAL_MERIT_GAP: f32 = 7.0;
+
+/// Whether `draft` could stand first for its sub-question.
+fn is_telling(draft: &Draft) -> bool {
+    draft.relevance
+        >= if draft.is_to_the_point {
+            ANSWER_RELEVANCE
+        } else {
+            ANSWER_IN_OTHER_WORDS
+        }
+}
+
+/// Chooses the drafts to check, beside those `kept` from earlier rounds: the answers, and then a
+/// few related facts. Drafts from Tier 4 sources are never chosen.
 pub(crate) fn select(plan: &Plan, drafts: &[Draft], kept: &[Draft]) -> Vec<Draft> {
-    let citable: Vec<_> = drafts
+    let citable = drafts
         .iter()
-        .filter(|draft| draft.source.tier != Tier::Four)
-        .collect();
-    let answers = |draft: &Draft| {
-        draft.relevance
-            >= if draft.is_to_the_point {
-                ANSWER_RELEVANCE
-            } else {
-                ANSWER_IN_OTHER_WORDS
-            }
-    };
-    let is_answered = |part: &SubQuestion| {
-        citable
+        .filter(|draft| draft.source.tier != Tier::Four);
+    let (related, answers): (Vec<_>, Vec<_>) =
+        citable.partition(|draft| draft.bearing == Bearing::Related);
+    let (kept_related, kept_answers): (Vec<_>, Vec<_>) = kept
+        .iter()
+        .cloned()
+        .partition(|draft| draft.bearing == Bearing::Related);
+    let mut chosen = select_answers(plan, &answers, &kept_answers);
+
+    let is_asked = |draft: &Draft| answering(plan).any(|part| part.id == draft.sub_question);
+    // Background to a question that no source touches would mislead.
+    let is_touched = !(chosen.is_empty() && kept.is_empty())
+        || related
             .iter()
-            .copied()
-            .chain(kept)
-            .any(|draft| draft.sub_question == part.id && answers(draft))
+            .any(|draft| is_asked(draft) && is_telling(draft));
+    let mut related = Vec::from_iter(
+        related
+            .into_iter()
+            .filter(|draft| is_touched && is_telling(draft)),
+    );
+    related.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    let most = chosen.len()
+        + Depth::of(plan.options.length)
+            .extract
+            .related
+            .saturating_sub(kept_related.len());
+    for draft in related {
+        let is_said =
+            |other: &Draft| repeats(&draft.text, &other.text) || other.quote.contains(&draft.quote);
+        if chosen.len() < most && !chosen.iter().chain(kept).any(is_said) {
+            chosen.push(draft.clone());
+        }
+    }
+    chosen
+}
+
+fn select_answers(plan: &Plan, citable: &[&Draft], kept: &[Draft]) -> Vec<Draft> {
+    let is_answered = |part: &SubQuestion| {
+        let mut all = citable.iter().copied().chain(kept);
+        all.any(|draft| draft.sub_question == part.id && is_telling(draft))
     };
     if !answering(plan).any(is_answered) {
         return Vec::new();
@@ -54,7 +89,7 @@ pub(crate) fn select(plan: &Plan, drafts: &[Draft], kept: &[Draft]) -> Vec<Draft
     parts.sort_by_key(|part| part.kind != Kind::Factual);
     let mut queues: Vec<_> = parts
         .iter()
-        .map(|part| queue(plan, part, &citable, kept))
+        .map(|part| queue(plan, part, citable, kept))
         .collect();
     // Factual sub-questions take turns, so that the first does not take what answers the second.
     let factual = parts
@@ -92,7 +127,12 @@ fn queue<'a>(plan: &Plan, part: &SubQuestion, drafts: &[&'a Draft], kept: &[Draf
         .chain(&earlier)
         .map(|draft| draft.merit)
         .fold(f32::MIN, f32::max);
+    let is_read = waiting.iter().any(|draft| draft.bearing != Bearing::Unread);
+    let depth = Depth::of(plan.options.length).extract;
     waiting.retain(|draft| {
+        if draft.bearing != Bearing::Unread {
+            return draft.merit >= best - RIVAL_MERIT_GAP;
+        }
         let gap = if draft.is_to_the_point {
             WIDEST_MERIT_GAP
         } else {
@@ -107,11 +147,10 @@ fn queue<'a>(plan: &Plan, part: &SubQuestion, drafts: &[&'a Draft], kept: &[Draf
     waiting.reverse();
     Queue {
         waiting,
-        room: Depth::of(plan.options.length)
-            .extract
-            .claims(part)
-            .saturating_sub(earlier.len())
-            .max(1),
+        room: match is_read {
+            true => depth.survey_findings.saturating_sub(earlier.len()),
+            false => depth.claims(part).saturating_sub(earlier.len()).max(1),
+        },
     }
 }
 

@@ -1,25 +1,22 @@
 //! Picks, by their words alone, the statements that are worth the reranker's time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-use std::sync::Arc;
 
-use admiralty_core::Source;
 use admiralty_evidence::text::Facts;
 
-use crate::data::source_text::SourceText;
 use crate::depth::ExtractDepth;
 use crate::extract::context::StatementContext;
+use crate::extract::passage::SourcePassages;
 use crate::extract::question::{Offer, Question};
 use crate::extract::statement::Statement;
 use crate::extract::statements::statements;
-use crate::language::phrasebook::is_unspaced;
-use crate::language::terms::{Terms, scripts_differ};
+use crate::language::phrasebook::{Phrasebook, is_unspaced};
+use crate::language::terms::{Terms, languages_differ, scripts_differ};
 
 /// A statement and its document's title hold at least this share of the question's words.
 const LEAST_SHARED_WORDS: f32 = 0.3;
-/// Words cannot be compared across scripts, so there every statement is taken to cover this much.
-const COVERAGE_ACROSS_SCRIPTS: f32 = 0.5;
+/// Words cannot be compared across languages, so there every statement is taken to cover this much.
+const COVERAGE_ACROSS_LANGUAGES: f32 = 0.5;
 /// A first statement that starts within this many bytes opens its document.
 const OPENING_BYTES: usize = 300;
 /// What an opening gets for a word that only the title holds.
@@ -35,13 +32,6 @@ const FRESHNESS_PROMISE: f32 = 0.2;
 const STALE_DAYS: f32 = 120.0;
 const UNDATED_FRESHNESS: f32 = 0.5;
 
-/// A source with its text, and the parts of it to read.
-pub(super) struct SourcePassages<'a> {
-    pub source: &'a Source,
-    pub text: Arc<SourceText>,
-    pub stretches: Vec<Range<usize>>,
-}
-
 /// A statement that may answer the question.
 pub(super) struct Candidate<'a> {
     pub document: &'a SourcePassages<'a>,
@@ -56,6 +46,8 @@ pub(super) struct Candidate<'a> {
     /// The share of the question's words that it holds, the rarer ones counting for more.
     pub coverage: f32,
     pub is_to_the_point: bool,
+    /// Whether its document is in another language than the question.
+    pub is_foreign: bool,
     /// From 1 for the newest candidate towards 0. Counting back from the newest, and not from today,
     /// lets it work on an old corpus too.
     pub freshness: f32,
@@ -78,7 +70,17 @@ impl Candidate<'_> {
             .cell
             .as_ref()
             .map_or(&self.statement.text, |cell| &cell.as_sentence);
-        let context = [self.title.or(in_table).unwrap_or_default(), &context, said];
+        let leant_on = self
+            .document
+            .source
+            .title
+            .as_deref()
+            .filter(|_| self.statement.leans);
+        let context = [
+            self.title.or(in_table).or(leant_on).unwrap_or_default(),
+            &context,
+            said,
+        ];
         Vec::from_iter(context.into_iter().filter(|words| !words.is_empty())).join(". ")
     }
 
@@ -188,8 +190,14 @@ fn candidates<'a>(
         .flat_map(|(rank, document)| {
             let has_issuer = document.source.issuer.is_some();
             let found = statements(&document.text.snapshot, &document.stretches, has_issuer);
-            found.into_iter().map(move |found| {
-                let context = StatementContext::of(document.source, &document.text, &found);
+            let spelt_out = document.text.abbreviations().spelt_out_in(question.text);
+            let found = found
+                .into_iter()
+                .filter(|found| question.has_reader || !found.leans);
+            found.map(move |found| {
+                let context =
+                    StatementContext::of(document.source, &document.text, &found, &spelt_out)
+                        .numbered(document.number.as_deref());
                 (
                     rank,
                     [Terms::of(&found.text), Terms::of(&context.words())],
@@ -232,6 +240,12 @@ fn candidates<'a>(
     });
     let owners = Vec::from_iter(owners.map(|owner| Terms::of(owner.map_or("", String::as_str))));
 
+    let numbers = Vec::from_iter(
+        documents
+            .iter()
+            .map(|it| Terms::of(it.number.as_deref().unwrap_or_default())),
+    );
+
     // Many of a Chinese question's pairs of characters straddle two words, and match nothing.
     let least_shared = LEAST_SHARED_WORDS
         / if question.text.contains(is_unspaced) {
@@ -241,7 +255,7 @@ fn candidates<'a>(
         };
     let is_foreign: Vec<_> = documents
         .iter()
-        .map(|document| scripts_differ(question.text, document.text.all()))
+        .map(|document| languages_differ(question.text, document.text.all()))
         .collect();
     let mut opened = BTreeSet::new();
     let candidate = |(rank, [terms, around], statement, context): (
@@ -260,24 +274,28 @@ fn candidates<'a>(
             (true, _) => 1.0,
             // A firm's own tables never name it.
             _ if statement.cell.is_some() && owners[rank].has(term) => 1.0,
+            _ if numbers[rank].has(term) => 1.0,
             _ if around.has(term) => CONTEXT_CREDIT,
-            (false, true) if is_opening => TITLE_CREDIT,
+            (false, true) if is_opening || statement.leans => TITLE_CREDIT,
             _ => 0.0,
         };
         let shared = question
             .terms
             .iter()
-            .filter(|term| terms.has(term) || around.has(term) || titles[rank].has(term));
-        let coverage = if is_foreign[rank] {
-            COVERAGE_ACROSS_SCRIPTS
-        } else if (shared.count() as f32) < least_shared * question.terms.iter().count() as f32 {
-            return None;
-        } else {
-            weights
-                .iter()
-                .map(|&(term, weight)| credit(term) * weight / total)
-                .sum()
-        };
+            .filter(|term| terms.has(term) || around.has(term) || titles[rank].has(term))
+            .count();
+        // In one script, two languages still share their names.
+        let coverage =
+            if is_foreign[rank] && (shared > 0 || scripts_differ(question.text, &statement.text)) {
+                COVERAGE_ACROSS_LANGUAGES
+            } else if (shared as f32) < least_shared * question.terms.iter().count() as f32 {
+                return None;
+            } else {
+                weights
+                    .iter()
+                    .map(|&(term, weight)| credit(term) * weight / total)
+                    .sum()
+            };
         if focus.is_some_and(|focus| focus.share_in(&terms) == 0.0) {
             return None;
         }
@@ -286,10 +304,13 @@ fn candidates<'a>(
         Some(Candidate {
             document,
             rank,
-            label_fit: statement
-                .cell
-                .as_ref()
-                .map(|cell| cell.label_fit(&question.terms)),
+            label_fit: statement.cell.as_ref().map(|cell| {
+                match Phrasebook::for_text(question.text).totals.has(&cell.label) {
+                    // Only what stands around a bare "Total" says of what.
+                    true => cell.label_fit(&question.terms) * coverage.powi(3),
+                    false => cell.label_fit(&question.terms),
+                }
+            }),
             statement,
             context,
             facts,
@@ -298,6 +319,7 @@ fn candidates<'a>(
             is_to_the_point: is_foreign[rank]
                 || question.is_met_by(&terms)
                 || (is_opening && question.is_met_by(&titles[rank])),
+            is_foreign: is_foreign[rank],
             freshness: UNDATED_FRESHNESS,
             title,
         })

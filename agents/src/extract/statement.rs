@@ -2,10 +2,16 @@
 
 use std::ops::Range;
 
+use admiralty_evidence::text::sentences;
+
+use crate::language::boilerplate::is_furniture;
+use crate::language::grammar::stands_alone;
 use crate::language::terms::Terms;
 
 /// A statement is read with this many bytes on either side, to see what it is about.
 const SURROUNDING_BYTES: usize = 600;
+/// Two sentences that are longer together are too much for one claim.
+const PAIR_BYTES: usize = 280;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Statement {
@@ -15,6 +21,8 @@ pub(super) struct Statement {
     /// How far it falls short of a whole, short sentence, in the units of a draft's merit.
     pub roughness: f32,
     pub cell: Option<CellPlace>,
+    /// Whether it needs what stands before it, as "It opened in May" does.
+    pub leans: bool,
 }
 
 impl Statement {
@@ -24,6 +32,7 @@ impl Statement {
             bytes,
             roughness: 0.0,
             cell: None,
+            leans: false,
         }
     }
 
@@ -31,6 +40,35 @@ impl Statement {
         let start = whole.floor_char_boundary(self.bytes.start.saturating_sub(SURROUNDING_BYTES));
         &whole[start..whole.floor_char_boundary(self.bytes.end + SURROUNDING_BYTES)]
     }
+
+    /// It with the sentence before it, if it leans on that one and the two are short.
+    pub(super) fn with_antecedent(self, whole: &str) -> Self {
+        let from = whole.floor_char_boundary(self.bytes.start.saturating_sub(SURROUNDING_BYTES));
+        let before = whole[from..self.bytes.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        let start = sentences(before)
+            .pop()
+            .map(|last| self.bytes.start - before.len() + last.start);
+        let Some(start) = start.filter(|&start| self.leans && self.bytes.end - start <= PAIR_BYTES)
+        else {
+            return self;
+        };
+        let first = &whole[start..self.bytes.start];
+        if !first.starts_with(char::is_uppercase)
+            || !first.trim_end().ends_with('.')
+            || !stands_alone(first, false)
+            || is_furniture(first)
+        {
+            return self;
+        }
+        Self::new(spaced(&whole[start..self.bytes.end]), start..self.bytes.end)
+    }
+}
+
+pub(super) fn spaced(words: &str) -> String {
+    Vec::from_iter(words.split_whitespace()).join(" ")
 }
 
 /// The place of a cell in its table.

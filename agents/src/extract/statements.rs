@@ -8,7 +8,7 @@ use admiralty_evidence::text::{is_english, sentences};
 
 use crate::extract::cells::of_row;
 use crate::extract::clauses::{is_balanced, leading_clause};
-use crate::extract::statement::Statement;
+use crate::extract::statement::{Statement, spaced};
 use crate::language::boilerplate::is_furniture;
 use crate::language::grammar::{
     ends_unfinished, has_finite_verb, has_vague_subject, is_connective, is_whole_clause,
@@ -21,6 +21,9 @@ use crate::language::question::capitalised;
 const STYLE_BYTES: usize = 30_000;
 /// Past this length a statement says more than one thing. A Chinese character counts as three.
 const COMFORTABLE_BYTES: usize = 260;
+/// What it costs a statement to lean on its neighbours, and to be no sentence.
+const LEANING: f32 = 1.0;
+const FRAGMENT: f32 = 3.0;
 
 /// What a Chinese sentence that opens with one of these is about stands in an earlier sentence.
 const CHINESE_POINTERS: &[&str] = &[
@@ -36,6 +39,108 @@ struct Style {
     has_issuer: bool,
 }
 
+impl Style {
+    fn of(text: &str, has_issuer: bool) -> Self {
+        let sample = &text[..text.floor_char_boundary(STYLE_BYTES)];
+        Self {
+            in_english: is_english(sample),
+            has_capitals: sample.contains(char::is_uppercase),
+            has_issuer,
+        }
+    }
+}
+
+/// The sentence of `passage` that holds the bytes of `span`, even if it is a rough one.
+pub(super) fn statement_at(
+    snapshot: &Snapshot,
+    passage: &Range<usize>,
+    span: &Range<usize>,
+) -> Option<Statement> {
+    let text = snapshot.text();
+    let sentence = sentences_in(text, passage).find(|bytes| bytes.end > span.start)?;
+    sentence_with(
+        snapshot,
+        sentence,
+        span,
+        Style::of(&text[passage.clone()], false),
+    )
+}
+
+/// Every sentence of the prose in `passage`, even the rough ones.
+pub(super) fn statements_in(snapshot: &Snapshot, passage: &Range<usize>) -> Vec<Statement> {
+    let style = Style::of(&snapshot.text()[passage.clone()], false);
+    let whole = |sentence: Range<usize>| {
+        let middle = sentence.start.midpoint(sentence.end);
+        sentence_with(snapshot, sentence, &(middle..middle), style)
+    };
+    sentences_in(snapshot.text(), passage)
+        .filter_map(whole)
+        .collect()
+}
+
+pub(super) fn sentences_in(
+    text: &str,
+    passage: &Range<usize>,
+) -> impl Iterator<Item = Range<usize>> {
+    let (found, start) = (sentences(&text[passage.clone()]), passage.start);
+    found
+        .into_iter()
+        .map(move |bytes| start + bytes.start..start + bytes.end)
+}
+
+fn sentence_with(
+    snapshot: &Snapshot,
+    sentence: Range<usize>,
+    span: &Range<usize>,
+    style: Style,
+) -> Option<Statement> {
+    let headings = &snapshot.structure().headings;
+    let heading = headings[..headings.partition_point(|it| it.bytes.start <= span.start)].last();
+    if snapshot.table_at(span.start).is_some()
+        || heading.is_some_and(|it| it.bytes.contains(&span.start))
+    {
+        return None;
+    }
+    let holds_span = |it: &Statement| {
+        it.bytes.start <= span.start + 1 && span.end.min(sentence.end) <= it.bytes.end + 1
+    };
+    let sound = statement(snapshot.text(), sentence.clone(), style);
+    sound
+        .filter(holds_span)
+        .or_else(|| fragment(snapshot.text(), sentence, span))
+}
+
+/// As much of `sentence` around `span` as a claim can hold, in whole words.
+fn fragment(whole: &str, sentence: Range<usize>, span: &Range<usize>) -> Option<Statement> {
+    let mut words = &whole[sentence.clone()];
+    if words.len() >= 2 * COMFORTABLE_BYTES {
+        let reach = COMFORTABLE_BYTES.saturating_sub(span.len() / 2).min(200);
+        let start = whole.floor_char_boundary(span.start.saturating_sub(reach).max(sentence.start));
+        let end = whole.floor_char_boundary((span.end + reach).min(sentence.end));
+        words = whole.get(start..end)?;
+        words = words
+            .split_once(' ')
+            .filter(|_| start > sentence.start)
+            .map_or(words, |(_, rest)| rest);
+        words = words
+            .rsplit_once(' ')
+            .filter(|_| end < sentence.end)
+            .map_or(words, |(rest, _)| rest);
+    }
+    let words = words
+        .trim()
+        .trim_start_matches(['.', '…', ' ', '-', '•'])
+        .trim_end_matches("...")
+        .trim_end();
+    let is_sound =
+        words.split_whitespace().count() >= 4 && !words.ends_with('?') && !is_furniture(words);
+    (is_sound && words.chars().count() < MAX_QUOTE_CHARS).then(|| Statement {
+        roughness: FRAGMENT,
+        leans: true,
+        ..Statement::new(spaced(words), place_of(words, whole))
+    })
+}
+
 /// The statements in some `stretches` of a text: its sentences, and its tables' rows and cells.
 pub(super) fn statements(
     snapshot: &Snapshot,
@@ -43,12 +148,7 @@ pub(super) fn statements(
     has_issuer: bool,
 ) -> Vec<Statement> {
     let text = snapshot.text();
-    let sample = &text[..text.floor_char_boundary(STYLE_BYTES)];
-    let style = Style {
-        in_english: is_english(sample),
-        has_capitals: sample.contains(char::is_uppercase),
-        has_issuer,
-    };
+    let style = Style::of(text, has_issuer);
     let in_prose = |bytes: Range<usize>| {
         let found = sentences(&text[bytes.clone()]).into_iter();
         found
@@ -130,9 +230,7 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
         let is_plain_sentence = is_ended
             && (has_finite_verb(words)
                 || (count >= 6 && !is_title_case(words) && !ends_unfinished(words)));
-        count >= 4
-            && (is_plain_sentence || is_whole_clause(words))
-            && stands_alone(words, style.has_issuer)
+        count >= 4 && (is_plain_sentence || is_whole_clause(words))
     } else {
         (is_ended || is_cut) && words.split_whitespace().count() >= 4
     };
@@ -145,7 +243,7 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
         return None;
     }
 
-    let mut text = capitalised(&words.split_whitespace().collect::<Vec<_>>().join(" "));
+    let mut text = capitalised(&spaced(words));
     if is_cut || is_long || !is_ended {
         text.push(if words.contains(is_unspaced) {
             '。'
@@ -155,13 +253,17 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
     }
     let is_headline = !is_ended && !is_cut;
     let lacks_verb = in_english && !has_finite_verb(words);
-    let roughness = 2.0 * f32::from(is_headline)
+    let leans =
+        in_english && !words.contains(is_unspaced) && !stands_alone(words, style.has_issuer);
+    let roughness = LEANING * f32::from(leans)
+        + 2.0 * f32::from(is_headline)
         + 2.0 * f32::from(lacks_verb)
         + 3.0 * f32::from(has_vague_subject(words) || points_elsewhere(words))
         + 0.5 * f32::from(is_cut)
         + words.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 100.0;
     Some(Statement {
         roughness,
+        leans,
         ..Statement::new(text, place_of(words, whole))
     })
 }
@@ -269,11 +371,15 @@ mod tests {
                 letters(&statement.text)
             );
         }
-        found.into_iter().map(|statement| statement.text).collect()
+        found
+            .into_iter()
+            .filter(|statement| !statement.leans)
+            .map(|statement| statement.text)
+            .collect()
     }
 
     #[test]
-    fn sentences_that_need_their_neighbours_are_left_out() {
+    fn sentences_that_need_their_neighbours_do_not_stand_alone() {
         for sentence in [
             "He opened the bridge in May.",
             "In 1982, she opened the bridge.",

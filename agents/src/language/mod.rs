@@ -1,5 +1,6 @@
 //! What can be told from words alone, with no port and no state.
 
+pub(crate) mod abbreviations;
 pub(crate) mod boilerplate;
 pub(crate) mod faithful;
 pub(crate) mod grammar;
@@ -9,3 +10,4 @@ pub(crate) mod phrasebook;
 pub(crate) mod question;
 pub(crate) mod repeats;
 pub(crate) mod terms;
+pub(crate) mod time;

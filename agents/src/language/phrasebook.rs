@@ -31,6 +31,24 @@ pub(crate) struct Phrasebook {
     pub parts: Words,
     pub wholes: Words,
     pub totals: Words,
+    #[serde(default)]
+    pub running: Words,
+    #[serde(default)]
+    pub orders: Words,
+    #[serde(default)]
+    pub possessives: Words,
+    #[serde(default)]
+    pub pointers: Words,
+    #[serde(default)]
+    pub conclusions: Words,
+    #[serde(default)]
+    pub part_years: Words,
+    pub unit_wishes: Option<Pattern>,
+    pub dated_question: Option<String>,
+    pub summaries: Option<Pattern>,
+    pub surveys: Option<Pattern>,
+    pub timelines: Option<Pattern>,
+    pub nested: Option<Pattern>,
     pub angles: Vec<Angle>,
 }
 
@@ -72,7 +90,7 @@ impl Phrasebook {
 }
 
 /// Lower-case words and phrases.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub(crate) struct Words(Vec<String>);
 
 impl Words {
@@ -113,6 +131,13 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 /// A regular expression that ignores letter case.
 #[derive(Debug)]
 pub(crate) struct Pattern(pub Regex);
+
+/// Whether a phrasebook has `pattern`, and `text` fits it.
+pub(crate) fn fits(pattern: &Option<Pattern>, text: &str) -> bool {
+    pattern
+        .as_ref()
+        .is_some_and(|pattern| pattern.0.is_match(text))
+}
 
 impl<'de> Deserialize<'de> for Pattern {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {

@@ -4,11 +4,20 @@ use admiralty_evidence::text;
 
 use crate::language::grammar::is_verb;
 use crate::language::phrasebook::{Phrasebook, is_unspaced};
+use crate::language::time::with_plain_years;
 
 /// A subject is part of a heading, so it is cut here.
 const LONGEST_SUBJECT_CHARS: usize = 80;
 /// A topic is part of a query.
 const LONGEST_TOPIC_CHARS: usize = 300;
+
+/// `question` as it is searched for and read: with plain years, and no wish for a unit.
+pub(crate) fn as_searched(question: &str) -> String {
+    match &Phrasebook::for_text(question).unit_wishes {
+        Some(wishes) => with_plain_years(&wishes.0.replace_all(question, "")),
+        None => with_plain_years(question),
+    }
+}
 
 /// The name in `question`, or else its topic.
 pub(crate) fn subject(question: &str, book: &Phrasebook) -> String {
@@ -45,6 +54,28 @@ pub(crate) fn topic(question: &str, book: &Phrasebook) -> String {
         if rest.is_empty() { whole } else { &rest },
         LONGEST_TOPIC_CHARS,
     )
+}
+
+/// What a follow-up's "it" stands for: "Orm's rent" after "How did Orm's rent change in May?"
+pub(crate) fn referent(question: &str, book: &Phrasebook) -> String {
+    let (topic, subject) = (topic(question, book), subject(question, book));
+    let Some((_, after)) = topic.split_once(&format!("{subject}'s ")) else {
+        return subject;
+    };
+    let mut words = Vec::from_iter(
+        after
+            .split(' ')
+            .take_while(|word| !text::terms(word).is_empty()),
+    );
+    // After "did", the last of them is the verb.
+    if words.len() > 1
+        && question
+            .split(' ')
+            .any(|word| ["do", "does", "did"].contains(&word))
+    {
+        words.pop();
+    }
+    format!("{subject}'s {}", words.join(" "))
 }
 
 pub(super) fn without_marks(question: &str) -> &str {
@@ -111,7 +142,9 @@ pub(super) fn names_in(question: &str, book: &Phrasebook) -> Vec<String> {
     let names = runs.into_iter().map(|mut run| {
         while run.pop_if(|word| book.name_links.has(word)).is_some() {}
         let joined = run.join(" ");
+        let is_bracketed = joined.starts_with('(') && !joined.contains(' ');
         without_marks(&joined)
+            .trim_matches(|c| is_bracketed && "()".contains(c))
             .trim_end_matches("'s")
             .trim_end_matches("’s")
             .to_owned()

@@ -27,6 +27,12 @@ impl Terms {
     }
 }
 
+/// Whether two texts are in languages whose words cannot be compared.
+pub(crate) fn languages_differ(question: &str, text: &str) -> bool {
+    scripts_differ(question, text)
+        || (text::language(question) != text::language(text) && text.contains(char::is_alphabetic))
+}
+
 /// Whether two texts are written so differently that shared words say nothing about them.
 pub(crate) fn scripts_differ(one: &str, other: &str) -> bool {
     let is_mostly_unspaced = |text: &str| {

@@ -9,11 +9,14 @@ use crate::context::ports::Ports;
 use crate::context::run::RunContext;
 use crate::language::grammar::has_finite_verb;
 use crate::language::options::{profile_of, since_in};
-use crate::language::parts::{split_question, subjects};
+use crate::language::parts::{leans_back, split_question, subjects, with_subject};
 use crate::language::phrasebook::{Phrasebook, is_unspaced};
-use crate::language::question::{capitalised, name, subject, topic};
+use crate::language::question::{as_searched, capitalised, name, referent, subject, topic};
 use crate::plan::briefing::briefing;
 use crate::plan::premise::presupposed;
+
+/// Fewer content words around a question are only a greeting or a wish.
+const TELLING_TERMS: usize = 4;
 
 /// Plans `question` without calling any port.
 ///
@@ -81,7 +84,14 @@ fn sub_questions(question: &str, length: Length, book: &Phrasebook) -> Vec<SubQu
     for (number, text) in (1..).zip(asked) {
         let mut part = SubQuestion::new(SubQuestionId::new(number), Kind::Factual, text);
         part.strategy = Strategy::Broad;
+        part.queries = vec![as_searched(&part.text)];
         planned.push(part);
+    }
+    // Background is no part of a heading, but it says where to look.
+    if let [part] = &mut planned[..]
+        && text::terms(question).len() >= text::terms(&part.text).len() + TELLING_TERMS
+    {
+        part.queries.push(as_searched(question));
     }
     planned.extend(unused_angles(&planned, book).into_iter().take(angle_count));
     planned
@@ -127,6 +137,24 @@ pub(crate) fn unused_angles(planned: &[SubQuestion], book: &Phrasebook) -> Vec<S
         part
     });
     angles.collect()
+}
+
+/// Where a follow-up says "it", puts in what the `earlier` question was about.
+pub(crate) fn resolve_follow_up(plan: &mut Plan, earlier: &str) {
+    let book = Phrasebook::for_text(earlier);
+    let referent = referent(earlier, book);
+    let resolve = |words: &mut String| {
+        if leans_back(words, book) {
+            *words =
+                with_subject(words, &referent, book) + &words[words.trim_end_matches('?').len()..];
+        }
+    };
+    for part in &mut plan.sub_questions {
+        part.queries.iter_mut().for_each(resolve);
+        if part.kind == Kind::Factual {
+            resolve(&mut part.text);
+        }
+    }
 }
 
 /// The sub-questions that ask the question itself.

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use admiralty_core::{Kind, Language, Length, Limits, Options, Plan, Profile, Tier};
 
 use crate::context::ports::Ports;
-use crate::plan::rules::plan_by_rule;
+use crate::plan::rules::{plan_by_rule, resolve_follow_up};
 
 fn planned(question: &str, options: &Options) -> Plan {
     plan_by_rule(
@@ -78,10 +78,55 @@ fn one_question_stays_whole() {
         "A storm hit the coast this week. What is its name?",
         "What is the span of the bridge, which opened in 1982?",
         "Who won the final between Spain and Italy?",
-        "What caused the flood? Be brief.",
     ] {
         assert_eq!(factual(question), [question]);
     }
+}
+
+#[test]
+fn background_instructions_and_thanks_are_no_part_of_a_heading() {
+    let question = "I write for a boating club. We went north in May. When did Kessock Bridge open? What is its span? Thanks a lot.";
+    assert_eq!(
+        factual(question),
+        [
+            "When did Kessock Bridge open?",
+            "What is Kessock Bridge's span?"
+        ]
+    );
+    let question = "What did Orm earn in FY2030? Use the consolidated income statement.";
+    let part = planned(question, &Options::default())
+        .sub_questions
+        .remove(0);
+    assert_eq!(part.text, "What did Orm earn in FY2030?");
+    assert_eq!(
+        part.queries,
+        [
+            "What did Orm earn in 2030?".to_owned(),
+            question.replace("FY", "")
+        ]
+    );
+}
+
+#[test]
+fn a_comparison_of_years_asks_for_each_year() {
+    assert_eq!(
+        factual("How does Orm's rent in FY2031 compare to FY2030?")[1..],
+        [
+            "What was Orm's rent in 2031?",
+            "What was Orm's rent in 2030?"
+        ]
+    );
+}
+
+#[test]
+fn a_follow_up_names_what_its_it_stands_for() {
+    let mut plan = planned("Why did it fall?", &Options::default());
+    resolve_follow_up(&mut plan, "How did Orm's harbour rent change in May?");
+    let part = &plan.sub_questions[0];
+    assert_eq!(
+        [&part.text, &part.queries[0]],
+        ["Why did Orm's harbour rent fall?"; 2]
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use admiralty_core::{
 use crate::context::run::RunContext;
 use crate::data::check::{Check, Judgement};
 use crate::data::claims::{CheckedClaim, Claims, Origin};
-use crate::data::draft::Draft;
+use crate::data::draft::{Bearing, Draft};
 use crate::data::ids::{ClaimKey, source_key};
 use crate::data::written::Written;
 use crate::extract::select::signals;
@@ -17,7 +17,7 @@ use crate::language::repeats::{adds_an_amount, adds_facts, without_lead_in};
 use crate::language::terms::Terms;
 use crate::plan::rules::answering;
 use crate::report::citations::Bibliography;
-use crate::report::summary::summarise;
+use crate::report::summary::{summarise, unanswered};
 use crate::verify::premises::is_correction;
 
 /// What puts a false premise right comes before any other answer, and the premise itself after all.
@@ -87,6 +87,12 @@ pub(crate) async fn assemble(
         report
             .false_premises
             .extend(entry.is_premise.then_some(claim.id));
+        report
+            .related
+            .extend((entry.bearing == Bearing::Related).then_some(claim.id));
+        report
+            .superseded
+            .extend((entry.bearing == Bearing::Superseded).then_some(claim.id));
         report.claims.push(claim);
     }
     for (draft, entry) in signals
@@ -112,8 +118,13 @@ pub(crate) async fn assemble(
     }
     summarise(
         &mut report,
-        &Vec::from_iter(claims.iter().map(|claim| claim.merit)),
+        &Vec::from_iter(
+            claims
+                .iter()
+                .map(|claim| (claim.merit, claim.bearing == Bearing::Answer)),
+        ),
     );
+    report.unanswered = unanswered(&report, drafts);
     let drafted = report
         .claims
         .iter()
@@ -148,10 +159,11 @@ struct Listed<'a> {
     draft: Option<&'a Draft>,
     sub_question: SubQuestionId,
     merit: f32,
+    bearing: Bearing,
     is_premise: bool,
 }
 
-/// The claims by sub-question and then by merit, less those that only reword a better one.
+/// The claims by sub-question and then by merit, with related facts last, less those that only reword a better one.
 fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
     let first = answering(plan)
         .next()
@@ -163,7 +175,16 @@ fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
             Some(draft) => (draft.sub_question, draft.merit),
             None => (first, -CORRECTION_MERIT),
         };
+        let bearing = match draft {
+            Some(draft) if !is_correction(claims, draft) => draft.bearing,
+            _ => Bearing::Answer,
+        };
         Listed {
+            bearing: if bearing == Bearing::Unread && checked.is_superseded() {
+                Bearing::Superseded
+            } else {
+                bearing
+            },
             key: claim.key,
             checked,
             judgements: checked.counted(),
@@ -188,7 +209,8 @@ fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
             .iter()
             .position(|part| part.id == candidate.sub_question)
     };
-    candidates.sort_by(|a, b| place(a).cmp(&place(b)).then(b.merit.total_cmp(&a.merit)));
+    let order = |candidate: &Listed<'_>| (candidate.bearing == Bearing::Related, place(candidate));
+    candidates.sort_by(|a, b| order(a).cmp(&order(b)).then(b.merit.total_cmp(&a.merit)));
     let mut kept: Vec<Listed<'_>> = Vec::new();
     for candidate in candidates {
         if !kept.iter().any(|better| candidate.rewords(better)) {

@@ -52,7 +52,7 @@ pub(crate) fn sections(run: &RunContext<'_>, draft: &Assembled) -> Vec<Assignmen
         let claims = report
             .claims
             .iter()
-            .filter(|claim| claim.sub_question == id);
+            .filter(|claim| claim.sub_question == id && !report.is_aside(claim));
         Assignment::new(run, draft, Some(id), claims)
     };
     report

@@ -1,7 +1,10 @@
 //! Chooses the claims of the executive summary.
 
-use admiralty_core::{Credibility, Kind, Report};
+use admiralty_core::{Credibility, Kind, Report, SubQuestion, SubQuestionId};
 
+use crate::data::draft::{Bearing, Draft};
+use crate::language::parts::{all_sides, compares};
+use crate::language::repeats::repeats;
 use crate::plan::rules::answering;
 
 const SUMMARY_CLAIMS: usize = 5;
@@ -11,11 +14,15 @@ const CONFIRMED_MERIT: f32 = 1.0;
 const RIVAL_MERIT_GAP: f32 = 3.0;
 
 /// The sub-questions that ask the question take turns, each giving its best sound claim.
-/// `merits` has one for each claim.
-pub(super) fn summarise(report: &mut Report, merits: &[f32]) {
+/// `weighed` has each claim's merit, and whether a reader has settled its place.
+pub(super) fn summarise(report: &mut Report, weighed: &[(f32, bool)]) {
+    let (merits, keeps_order): (Vec<_>, Vec<_>) = weighed.iter().copied().unzip();
     let merit = |at: usize| {
         merits[at]
-            + CONFIRMED_MERIT * f32::from(report.claims[at].credibility == Credibility::Confirmed)
+            + CONFIRMED_MERIT
+                * f32::from(
+                    !keeps_order[at] && report.claims[at].credibility == Credibility::Confirmed,
+                )
     };
     let mut turns = Vec::new();
     let mut best_answers = Vec::new();
@@ -28,7 +35,9 @@ pub(super) fn summarise(report: &mut Report, merits: &[f32]) {
     let is_critical = report.plan.options.is_critical();
     for (place, part) in parts.into_iter().enumerate() {
         let mut own: Vec<_> = (0..merits.len())
-            .filter(|&at| report.claims[at].sub_question == part.id)
+            .filter(|&at| {
+                report.claims[at].sub_question == part.id && !report.is_aside(&report.claims[at])
+            })
             .collect();
         own.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
         // A Tier 3 source's wording of the answer gives way to a sound or disputed one as good.
@@ -56,4 +65,35 @@ pub(super) fn summarise(report: &mut Report, merits: &[f32]) {
     for (rank, (.., at)) in (1..).zip(turns.into_iter().take(SUMMARY_CLAIMS)) {
         report.claims[at].summary_rank = Some(rank);
     }
+}
+
+/// The parts of the question that no claim answers.
+pub(super) fn unanswered(report: &Report, drafts: &[Draft]) -> Vec<SubQuestionId> {
+    let plan = &report.plan;
+    let answers = || report.claims.iter().filter(|claim| !report.is_aside(claim));
+    let has_answer = |words: &str| {
+        // A part that was asked again has a twin, and one sentence may answer two parts.
+        let is_its = |id| plan.sub_question(id).is_some_and(|part| part.text == words);
+        let best = drafts
+            .iter()
+            .find(|draft| is_its(draft.sub_question) && draft.bearing != Bearing::Related);
+        answers().any(|claim| {
+            is_its(claim.sub_question) || best.is_some_and(|best| repeats(&best.text, &claim.text))
+        })
+    };
+    let sides = all_sides(&plan.question);
+    let is_open = |part: &&SubQuestion| {
+        let is_first = plan
+            .sub_questions
+            .iter()
+            .find(|it| it.text == part.text)
+            .is_some_and(|first| first.id == part.id);
+        is_first
+            && !has_answer(&part.text)
+            && !(compares(&part.text) && sides.iter().any(|side| has_answer(&side.question)))
+    };
+    answering(plan)
+        .filter(is_open)
+        .map(|part| part.id)
+        .collect()
 }

@@ -115,10 +115,9 @@ pub(crate) struct Scoring {
 impl Scoring {
     pub(crate) fn new(points: &[Point], report: &Report, shown: ShownClaims) -> Self {
         let claims = || {
-            report
-                .claims
-                .iter()
-                .filter(|claim| !report.false_premises.contains(&claim.id))
+            report.claims.iter().filter(|claim| {
+                !report.false_premises.contains(&claim.id) && !report.related.contains(&claim.id)
+            })
         };
         let by_rule = |point: &Point| {
             claims()

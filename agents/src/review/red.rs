@@ -92,13 +92,11 @@ pub(crate) fn flaws_by_rule(draft: &Assembled) -> Vec<Flaw> {
     let claims = draft
         .claims()
         .filter(|(_, claim)| !report.false_premises.contains(&claim.id));
-    let unanswered = answering(&report.plan).filter(|part| {
-        !report.claims.is_empty()
-            && report
-                .claims
-                .iter()
-                .all(|claim| claim.sub_question != part.id)
-    });
+    let unanswered = report
+        .unanswered
+        .iter()
+        .filter_map(|&id| report.plan.sub_question(id));
+    let unanswered = unanswered.filter(|_| !report.best_answers.is_empty());
     let gaps =
         unanswered.map(|part| flaw(FlawKind::Coverage, Target::Gap(part.id, part.text.clone())));
     claims

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::context::run::RunContext;
-use crate::data::draft::{Draft, Drafted};
+use crate::data::draft::{Bearing, Draft, Drafted};
 use crate::data::knowledge::Knowledge;
 use crate::data::search_log::matches_in;
 use crate::data::source_text::Matches;
@@ -69,17 +69,24 @@ fn sources_to_draft(state: &RunState<'_>) -> Vec<(SubQuestionId, Vec<Source>)> {
                 .sub_question
                 .is_none_or(|other| parents.contains(&other))
         });
-        let drafts = state
-            .knowledge
-            .drafts
-            .iter()
-            .filter(|draft| draft.sub_question == id);
-        let drafted: BTreeSet<_> = drafts.map(|draft| draft.source.snapshot).collect();
+        let drafted: BTreeSet<_> = drafts_of(state, id)
+            .map(|draft| draft.source.snapshot)
+            .collect();
         let mut sources = log.sources_of(own.chain(shared));
         sources.retain(|source| !drafted.contains(&source.snapshot));
         (!sources.is_empty()).then(|| (id, sources.into_iter().cloned().collect()))
     };
     rounds.visiting.iter().filter_map(of).collect()
+}
+
+/// What has been drafted for a sub-question, or for an earlier one in the same words.
+fn drafts_of<'a>(state: &'a RunState<'_>, id: SubQuestionId) -> impl Iterator<Item = &'a Draft> {
+    let words = |id| state.plan.sub_question(id).map(|part| &part.text);
+    state
+        .knowledge
+        .drafts
+        .iter()
+        .filter(move |draft| words(draft.sub_question) == words(id))
 }
 
 /// Drafts claims for each sub-question of this wave.
@@ -95,6 +102,7 @@ pub(crate) struct DraftJob {
     known: Vec<Draft>,
     /// What other sub-questions found, for a model.
     recalled: Vec<Draft>,
+    best_so_far: Option<f32>,
 }
 
 #[async_trait]
@@ -145,6 +153,10 @@ impl Stage for DraftClaims {
                 sources,
                 known,
                 recalled,
+                best_so_far: drafts_of(state, id)
+                    .filter(|draft| draft.bearing == Bearing::Related)
+                    .map(|draft| draft.merit)
+                    .reduce(f32::max),
             };
             tasks.push(Task::new(service, need, job).about(id));
         }
@@ -161,7 +173,15 @@ impl Stage for DraftClaims {
             .plan
             .sub_question(id)
             .ok_or_else(|| PortError::Permanent(format!("the plan has no {id}")))?;
-        let drafts = draft_by_rule(run, part, &job.sources, &job.matches, &job.known).await?;
+        let drafts = draft_by_rule(
+            run,
+            part,
+            &job.sources,
+            &job.matches,
+            &job.known,
+            job.best_so_far,
+        )
+        .await?;
         if !run.has_model(Role::Researcher) {
             return free(Drafted {
                 drafts,

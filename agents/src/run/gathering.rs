@@ -16,6 +16,7 @@ use crate::gather::fetch::{choose_leads, chosen_pages, fetch_leads};
 use crate::gather::follow_up::inherit;
 use crate::gather::own_sites::find_own_sites;
 use crate::gather::search::{search, survey};
+use crate::plan::rules::{answering, resolve_follow_up};
 use crate::plan::searches::{searches_for, waves};
 use crate::run::budget::Need;
 use crate::run::stage::{Stage, Task, free};
@@ -40,6 +41,14 @@ impl Stage for Prepare {
     type Output = Option<(Plan, Vec<Caveat>)>;
 
     async fn lay_out(state: &mut RunState<'_>) -> Result<Vec<Task<Self::Job>>, PortError> {
+        if let Some(earlier) = state.plan.earlier {
+            let earlier = state.ports.blobs.load(earlier).await?;
+            // The earlier run may have followed up another, and then only its parts name the subject.
+            let asked = answering(&earlier.plan)
+                .next()
+                .map_or(&earlier.plan.question, |part| &part.text);
+            resolve_follow_up(&mut state.plan, asked);
+        }
         let mut tasks = Vec::new();
         if Role::ALL
             .iter()

@@ -10,11 +10,15 @@ use crate::data::claims::Origin;
 use crate::data::ids::source_key;
 use crate::data::search::SearchResults;
 use crate::gather::search::search_while;
+use crate::language::grammar::stands_alone;
 use crate::language::repeats::without_lead_in;
+use crate::language::terms::Terms;
 use crate::verify::evidence::{NearSource, choose_evidence};
 
 /// While the last result is this close to the claim, there may be more that speak to it.
 const CROWDED_CLOSENESS: f32 = 0.7;
+/// A source with this share of the words of a title is on its subject.
+const SAME_SUBJECT: f32 = 0.7;
 
 /// Judges a claim against the source that it came from, if any, and against the nearest other
 /// origins in `near` and in every local retriever.
@@ -44,12 +48,18 @@ pub(crate) async fn check_claim(
         Some(checked) => checked,
         None => Check::new(claim, own.is_some(), search_local(run, claim).await?),
     };
+    checked.said_on = origin.source().and_then(|source| source.published);
     let Check {
         judgements,
         searches,
         ..
     } = &mut checked;
     let mut pieces = choose_evidence(run, statement, own, searches, near).await?;
+    // "It opened in May" can be held only against a source that speaks of the same thing.
+    if statement != claim && !stands_alone(statement, true) {
+        let subject = Terms::of(claim.split([';', ']']).next().unwrap_or_default());
+        pieces.retain(|evidence| evidence.is_own() || evidence.share_of(&subject) >= SAME_SUBJECT);
+    }
     pieces.retain(|evidence| {
         !judgements
             .iter()

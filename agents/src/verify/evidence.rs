@@ -126,6 +126,17 @@ impl Evidence<'_> {
         passage
     }
 
+    /// Whether the claim was drafted from it.
+    pub(crate) fn is_own(&self) -> bool {
+        self.closeness.is_infinite()
+    }
+
+    /// The share of `terms` that its title and excerpt hold.
+    pub(crate) fn share_of(&self, terms: &Terms) -> f32 {
+        let title = self.source.title.as_deref().unwrap_or_default();
+        terms.share_in(&Terms::of(&format!("{title}\n{}", self.excerpt.text)))
+    }
+
     /// A verdict on the excerpt, with its quotes placed in the whole text.
     pub(crate) fn in_snapshot(&self, verdict: Verdict) -> Verdict {
         let Some(stance) = verdict.stance() else {
@@ -261,7 +272,7 @@ fn spread_over_origins<'a>(
         let may_dissent =
             evidence.source.tier.is_trusted() && evidence.closeness >= least_closeness;
         let has_place = dissenting.len() < places && !dissenting.contains(origin);
-        evidence.closeness.is_infinite()
+        evidence.is_own()
             || (may_dissent
                 && has_place
                 && evidence.seems_to_dissent(claim)

@@ -114,6 +114,17 @@ impl Page<'_> {
         vec![joined(entries, "\n")]
     }
 
+    /// The best quote for `claim`, and each against it.
+    pub(super) fn who_says_what(&self, claim: &Claim) -> Vec<String> {
+        let [support, against] = Dispute::new(claim).sides;
+        // A claim that stands in the summary needs no quote for it there.
+        let support = support.into_iter().filter(|_| claim.summary_rank.is_none());
+        support
+            .chain(against)
+            .map(|quote| self.quote_line(quote.source, &quote.text, Mark::Quote))
+            .collect()
+    }
+
     fn sides(
         &self,
         Dispute {

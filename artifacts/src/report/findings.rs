@@ -1,9 +1,8 @@
 //! The sections that say what was found. Each claim stands in exactly one of them.
 
 use admiralty::Rule;
-use admiralty_core::{Caveat, Claim, Report, Status, SubQuestionId};
+use admiralty_core::{Claim, Report, SubQuestionId};
 
-use super::citations::references;
 use super::words::fill;
 use super::{HEADING_CHARS, Page, bullets, nested};
 use crate::mark::Mark;
@@ -16,7 +15,13 @@ pub(super) struct Topic<'a> {
     pub(super) heading: String,
     /// The same as Markdown.
     pub(super) markdown: String,
+    /// Whether it has anything to say beyond the summary and Needs Verification.
+    pub(super) has_section: bool,
     claims: Vec<&'a Claim>,
+}
+
+fn is_a_finding(claim: &Claim) -> bool {
+    claim.summary_rank.is_none() && !claim.credibility.needs_verification()
 }
 
 impl<'a> Topic<'a> {
@@ -36,14 +41,25 @@ impl<'a> Topic<'a> {
             let claims: Vec<_> = report
                 .claims
                 .iter()
-                .filter(|claim| claim.sub_question == id)
+                .filter(|claim| claim.sub_question == id && !report.related.contains(&claim.id))
                 .collect();
             if !claims.is_empty() && topics.iter().all(|topic| topic.id != id) {
-                let number = topics.len() + 1;
+                let has_prose = report
+                    .prose
+                    .iter()
+                    .any(|prose| prose.sub_question == Some(id));
+                let has_section = has_prose || claims.iter().any(|claim| is_a_finding(claim));
+                let count = topics.iter().filter(|topic| topic.has_section).count();
+                let number = if has_section {
+                    format!("{}. ", count + 1)
+                } else {
+                    String::new()
+                };
                 topics.push(Self {
                     id,
-                    heading: format!("{number}. {text}"),
-                    markdown: format!("{number}. {}", escape(&text)),
+                    has_section,
+                    heading: format!("{number}{text}"),
+                    markdown: format!("{number}{}", escape(&text)),
                     claims,
                 });
             }
@@ -60,115 +76,54 @@ impl<'a> Topic<'a> {
 }
 
 impl Page<'_> {
-    pub(super) fn summary(&self) -> Vec<String> {
-        let (report, words) = (self.report, self.words);
-        let search_failed = report.caveats.iter().any(Caveat::is_lost_search);
-        let status = report.status();
-        let verdict = match status {
-            Status::NothingFound if report.cut_short_by().is_some() => words.nothing_yet.to_owned(),
-            Status::NothingFound if search_failed => words.nothing_reached.to_owned(),
-            Status::NothingFound if report.metrics.pages_unread > 0 => {
-                format!("{} {}", words.nothing_found, words.pages_unread)
-            }
-            Status::NothingFound => words.nothing_found.to_owned(),
-            _ => joined(
-                report.answers().filter_map(|claim| self.caution(claim)),
-                "\n\n",
-            ),
-        };
-        let afterword = match status {
-            Status::NothingFound => (!report.signals.is_empty()).then_some(words.only_signals),
-            _ => search_failed.then_some(words.incomplete),
-        };
-        let points = (1..)
-            .zip(report.summary())
-            .map(|(place, claim)| format!("{place}. {}", self.claim_line(claim)));
-        let is_held_back = report.plan.options.is_critical()
-            && status == Status::Answered
-            && report.summary().is_empty();
-        let mut blocks = self.false_premises();
-        blocks.extend([verdict, joined(points, "\n")]);
-        blocks.extend(is_held_back.then(|| words.none_confirmed.to_owned()));
-        blocks.extend(self.prose(None));
-        blocks.extend(afterword.map(str::to_owned));
-        blocks
-    }
-
-    fn false_premises(&self) -> Vec<String> {
-        let premises = self
-            .report
+    pub(super) fn findings(&self, topic: &Topic<'_>) -> Vec<String> {
+        let own = topic
             .claims
             .iter()
-            .filter(|claim| self.report.false_premises.contains(&claim.id));
-        let notice = |premise: &Claim| {
-            fill(
-                self.words.false_premise,
-                &[&format!(
-                    "“{}”{}",
-                    escape(&premise.text),
-                    references(&premise.contradicting)
-                )],
-            )
-        };
-        premises.map(notice).collect()
-    }
-
-    /// What the reader must know about one of the best answers, and which part it answers.
-    fn caution(&self, answer: &Claim) -> Option<String> {
-        let caution = match Status::of(answer) {
-            Status::Contested => self.words.contested,
-            Status::Unverified => self.words.unverified,
-            _ if answer.contradicting.is_empty() => return None,
-            _ => self.words.disputed,
-        };
-        let mut parts = self.report.plan.sub_questions.iter();
-        let part = parts.find(|part| part.id == answer.sub_question);
-        Some(match part.filter(|_| self.report.best_answers.len() > 1) {
-            Some(part) => format!(
-                "“{}” {caution}",
-                escape(&shorten(&part.text, HEADING_CHARS))
-            ),
-            None => caution.to_owned(),
-        })
-    }
-
-    pub(super) fn findings(&self, topic: &Topic<'_>) -> Vec<String> {
-        let summary = (1..).zip(self.report.summary());
-        let places: Vec<usize> = summary
-            .filter(|(_, claim)| claim.sub_question == topic.id)
-            .map(|(place, _)| place)
-            .collect();
-        let weak = topic.weak().count();
-        let pointers = [
-            (!places.is_empty()).then(|| fill(self.words.see_summary, &[&joined(&places, ", ")])),
-            (weak > 0).then(|| fill(self.words.see_needs_verification, &[&weak])),
-        ];
-        let own = topic.claims.iter().filter(|claim| {
-            claim.summary_rank.is_none()
-                && !claim.credibility.needs_verification()
-                && !self.is_in_a_paragraph(claim)
-        });
+            .filter(|claim| is_a_finding(claim) && !self.is_in_a_paragraph(claim));
+        let (superseded, current): (Vec<_>, Vec<_>) =
+            own.partition(|claim| self.report.superseded.contains(&claim.id));
         let mut blocks = self.prose(Some(topic.id));
-        blocks.extend([
-            bullets(own.map(|claim| self.claim_line(claim))),
-            joined(pointers.iter().flatten(), " "),
-        ]);
+        blocks.push(bullets(
+            current.into_iter().map(|claim| self.claim_line(claim)),
+        ));
+        blocks.extend((!superseded.is_empty()).then(|| self.words.superseded.to_owned()));
+        blocks.push(bullets(
+            superseded.into_iter().map(|claim| self.claim_line(claim)),
+        ));
         blocks
+    }
+
+    fn related_claims(&self) -> impl Iterator<Item = &Claim> {
+        self.report
+            .claims
+            .iter()
+            .filter(|claim| self.report.related.contains(&claim.id))
+    }
+
+    /// None if there are no sound related facts.
+    pub(super) fn related(&self) -> Option<Vec<String>> {
+        let lines = bullets(
+            self.related_claims()
+                .filter(|claim| is_a_finding(claim))
+                .map(|claim| self.claim_line(claim)),
+        );
+        (!lines.is_empty()).then(|| vec![self.words.on_related.to_owned(), lines])
     }
 
     pub(super) fn needs_verification(&self) -> Vec<String> {
-        let entry = |claim| self.claim_line(claim) + &nested(2, self.doubts(claim));
-        let topics = self
+        let entry = |claim: &Claim| self.claim_line(claim) + &nested(2, self.doubts(claim));
+        let related = self
+            .related_claims()
+            .filter(|claim| claim.credibility.needs_verification());
+        let lists = self
             .topics
             .iter()
-            .filter(|topic| topic.weak().next().is_some());
-        topics
-            .flat_map(|topic| {
-                [
-                    format!("### {}", topic.markdown),
-                    bullets(topic.weak().map(entry)),
-                ]
-            })
+            .map(|topic| (&*topic.markdown, bullets(topic.weak().map(entry))));
+        let lists = lists.chain([(self.words.related, bullets(related.map(entry)))]);
+        let lists = lists.filter(|(_, list)| !list.is_empty());
+        lists
+            .flat_map(|(heading, list)| [format!("### {heading}"), list])
             .collect()
     }
 

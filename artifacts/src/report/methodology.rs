@@ -26,6 +26,7 @@ impl Page<'_> {
     pub(super) fn methodology(&self) -> Vec<String> {
         let words = self.words;
         let parts = [
+            (words.parts, bullets(self.parts())),
             (words.gates, self.gate_table()),
             (words.shortfalls, bullets(self.shortfalls())),
             (
@@ -120,23 +121,6 @@ impl Page<'_> {
         if planned < aim {
             points.push(fill(words.few_sub_questions, &[&planned, &aim]));
         }
-        let unanswered = report.plan.sub_questions.iter().filter(|part| {
-            // A sub-question that was asked again in a later round has a twin.
-            let mut twins = report
-                .plan
-                .sub_questions
-                .iter()
-                .filter(|other| other.text == part.text)
-                .peekable();
-            twins.peek().is_some_and(|first| first.id == part.id)
-                && twins.all(|twin| self.topics.iter().all(|topic| topic.id != twin.id))
-        });
-        points.extend(unanswered.map(|part| {
-            fill(
-                words.unanswered,
-                &[&escape(&shorten(&part.text, HEADING_CHARS))],
-            )
-        }));
         points
     }
 

@@ -7,6 +7,7 @@ mod methodology;
 mod prose;
 mod rankings;
 mod review;
+mod summary;
 pub(crate) mod words;
 
 use admiralty_core::{Caveat, Claim, Report};
@@ -14,7 +15,7 @@ use admiralty_gates::{Gate, Measure, Outcome};
 use serde::Serialize;
 
 use crate::mark::{Mark, Section};
-use crate::records::{ClaimRecord, NEEDS_VERIFICATION, SUMMARY, SourceRecord};
+use crate::records::{ClaimRecord, NEEDS_VERIFICATION, RELATED, SUMMARY, SourceRecord};
 use crate::text::{escape, joined, shorten};
 use crate::trailer::Trailer;
 use findings::Topic;
@@ -100,12 +101,15 @@ impl Page<'_> {
             blocks.extend(self.section(Section::Changes, words.changes, self.changes(changes)));
         }
         blocks.extend(self.section(Section::Summary, words.summary, self.summary()));
-        for topic in &self.topics {
+        for topic in self.topics.iter().filter(|topic| topic.has_section) {
             blocks.extend(self.section(
                 Section::Findings(topic.id),
                 &topic.markdown,
                 self.findings(topic),
             ));
+        }
+        if let Some(related) = self.related() {
+            blocks.extend(self.section(Section::Related, words.related, related));
         }
         blocks.extend(self.section(
             Section::Contradictions,
@@ -199,6 +203,7 @@ impl Page<'_> {
             .find(|topic| topic.id == claim.sub_question)
         {
             _ if claim.credibility.needs_verification() => NEEDS_VERIFICATION,
+            _ if self.report.related.contains(&claim.id) => RELATED,
             Some(topic) if claim.summary_rank.is_none() => &topic.heading,
             _ => SUMMARY,
         }

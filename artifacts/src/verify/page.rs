@@ -8,7 +8,7 @@ use admiralty_core::{ClaimId, Report, SourceId, Stance};
 use super::lines::{Derived, Line, LineKind, Quoted, StatedClaim};
 use super::{FaultKind, Run, Verification};
 use crate::mark::Section;
-use crate::records::ClaimRecord;
+use crate::records::{ClaimRecord, RELATED};
 use crate::text::flatten;
 
 pub(super) fn check(run: &Run, report: &Report, lines: &[Line], found: &mut Verification) {
@@ -154,6 +154,7 @@ fn check_place(claim: &ClaimRecord, grade: Grade, homes: &[&Line], found: &mut V
         Some(Section::Findings(topic)) => {
             Some(topic) == claim.sub_question && line.heading == claim.section
         }
+        Some(Section::Related) => claim.section == RELATED,
         _ => false,
     };
     if homes.is_empty() {

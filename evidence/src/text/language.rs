@@ -112,6 +112,10 @@ fn other_latin_language(text: &str) -> Option<Lang> {
     if votes > english && votes + accented.min(1) >= 2 {
         return Some(detected().unwrap_or(voted)).filter(|&lang| lang != Lang::Eng);
     }
+    // One function word is enough if none is English, and the spelling points the same way.
+    if votes > 0 && english == 0 && words.len() >= 5 && whatlang::detect_lang(text) == Some(voted) {
+        return Some(voted);
+    }
     let lacks_english = english * 20 < words.len() && (accented >= 2 || words.len() >= 15);
     lacks_english
         .then(detected)

@@ -67,10 +67,13 @@ pub(crate) struct Words {
     pub(super) pages_unread: &'static str,
     pub(super) only_signals: &'static str,
     pub(super) on_signals: &'static str,
-    /// The places in the summary.
-    pub(super) see_summary: &'static str,
-    /// How many claims.
-    pub(super) see_needs_verification: &'static str,
+    pub(super) related: &'static str,
+    pub(super) on_related: &'static str,
+    pub(super) superseded: &'static str,
+    pub(super) no_answer_to: &'static str,
+    pub(super) parts: &'static str,
+    /// Of a part of the question: answered, contested, unverified, unanswered.
+    pub(super) outcomes: [&'static str; 4],
     /// Grades 1 to 6, shown beside the English label. No digits.
     pub(super) labels: [&'static str; 6],
     /// Origins for and against, in that order and with no other digits.
@@ -118,8 +121,6 @@ pub(crate) struct Words {
     pub(super) few_sources: &'static str,
     /// Sub-questions planned, and the least that the length aims at.
     pub(super) few_sub_questions: &'static str,
-    /// A sub-question.
-    pub(super) unanswered: &'static str,
     /// How many.
     pub(super) more_caveats: &'static str,
     pub(super) question: &'static str,

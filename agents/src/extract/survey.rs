@@ -1,0 +1,197 @@
+//! Breadth for an open question: the main finding of each relevant source or section.
+
+use admiralty_core::PortError;
+
+use crate::context::run::RunContext;
+use crate::extract::finding::{Finding, in_order};
+use crate::extract::passage::{Passage, SourcePassages};
+use crate::extract::question::Question;
+use crate::extract::ranking::{Answer, log_odds};
+use crate::extract::statement::Statement;
+use crate::language::phrasebook::Phrasebook;
+use crate::language::terms::Terms;
+use crate::language::time::has_amount;
+
+/// A passage is relevant from these log-odds, unless it is this far behind the best.
+const LEAST_LOG_ODDS: f32 = -8.0;
+const WIDEST_GAP: f32 = 8.0;
+/// A survey needs so many relevant sources, and one of them this relevant.
+const LEAST_SOURCES: usize = 3;
+const BEST_LOG_ODDS: f32 = -4.0;
+/// So much of a passage shows what it is about.
+const RANKED_BYTES: usize = 800;
+/// What a statement is worth beside holding every word of the question.
+const CONCLUDES: f32 = 0.35;
+const OPENS: f32 = 0.1;
+const HAS_FIGURE: f32 = 0.05;
+const ROUGHNESS: f32 = 0.04;
+/// A rougher statement is no main point.
+const TOO_ROUGH: f32 = 5.0;
+/// A timeline's entries are at least this relevant.
+const TIMELINE_RELEVANCE: f32 = 0.1;
+
+/// The main finding of each relevant source, in the order of the search. None if there are too few for a survey.
+pub(super) async fn survey<'a>(
+    run: &RunContext<'_>,
+    question: &Question<'_>,
+    documents: &'a [SourcePassages<'a>],
+) -> Result<Vec<Finding<'a>>, PortError> {
+    let depth = run.depth.extract;
+    let passages = documents
+        .iter()
+        .filter_map(|it| it.best_passage(&question.terms));
+    let passages = Vec::from_iter(passages.take(depth.survey_passages));
+    if passages.len() < LEAST_SOURCES {
+        return Ok(Vec::new());
+    }
+    let texts = Vec::from_iter(passages.iter().map(Passage::in_context));
+    let texts = Vec::from_iter(
+        texts
+            .iter()
+            .map(|text| &text[..text.floor_char_boundary(RANKED_BYTES)]),
+    );
+    let odds = Vec::from_iter(
+        run.ports
+            .reranker
+            .rerank(question.text, &texts)
+            .await?
+            .into_iter()
+            .map(log_odds),
+    );
+    let best = odds.iter().copied().fold(f32::MIN, f32::max);
+    let relevant = passages
+        .iter()
+        .zip(odds)
+        .filter(|&(_, odds)| odds >= LEAST_LOG_ODDS.max(best - WIDEST_GAP));
+    let findings = Vec::from_iter(
+        relevant
+            .filter_map(|(passage, _)| main_finding(question, passage))
+            .take(depth.survey_findings),
+    );
+    let is_survey = findings.len() >= LEAST_SOURCES && best >= BEST_LOG_ODDS;
+    Ok(if is_survey {
+        in_order(findings, best)
+    } else {
+        Vec::new()
+    })
+}
+
+/// What a passage has to say for itself: a conclusion before background, and on the question.
+fn main_finding<'a>(question: &Question<'_>, passage: &Passage<'a>) -> Option<Finding<'a>> {
+    let worth = |at: usize, it: &Statement| {
+        let concludes = Phrasebook::for_text(question.text)
+            .conclusions
+            .count_in(&it.text)
+            > 0;
+        question.terms.share_in(&Terms::of(&it.text))
+            + CONCLUDES * f32::from(concludes)
+            + OPENS * f32::from(at == 0)
+            + HAS_FIGURE * f32::from(has_amount(&it.text))
+            - ROUGHNESS * it.roughness
+    };
+    let statements = passage
+        .statements()
+        .enumerate()
+        .map(|(at, it)| (worth(at, &it), it));
+    let (_, best) = statements.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    Some(Finding {
+        is_titled: true,
+        ..Finding::new(passage.document, best, 0.0)
+    })
+}
+
+/// The main points of `documents`: each one's sections in order, and the documents in turn.
+pub(super) fn main_points<'a>(
+    question: &Question<'_>,
+    documents: &[&'a SourcePassages<'a>],
+    most: usize,
+) -> Vec<Finding<'a>> {
+    let points = |&document: &&'a SourcePassages<'a>| {
+        let mut found = Vec::from_iter(
+            sections(document)
+                .into_iter()
+                .filter_map(|it| main_finding(question, &it)),
+        );
+        // The title that it is shown with says what "this proposal" is.
+        let book = Phrasebook::for_text(question.text);
+        found.retain(|it| {
+            it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
+        });
+        found
+    };
+    let all = Vec::from_iter(documents.iter().map(points));
+    let turns = (0..most).flat_map(|turn| {
+        all.iter()
+            .filter_map(move |points| points.get(turn).cloned())
+    });
+    in_order(turns.take(most), 0.0)
+}
+
+/// The opening of each main section. In a text with few headings, each paragraph, or else each sentence.
+fn sections<'a>(document: &'a SourcePassages<'a>) -> Vec<Passage<'a>> {
+    let snapshot = &document.text.snapshot;
+    let passage = |bytes| Passage { document, bytes };
+    let headings = &snapshot.structure().headings;
+    let count_to = |level| headings.iter().filter(|it| it.level <= level).count();
+    let level = headings
+        .iter()
+        .map(|it| it.level)
+        .filter(|&level| count_to(level) > 2)
+        .min();
+    if let Some(level) = level {
+        let opening = |start: usize| snapshot.passages()[snapshot.passage_at(start + 2)].clone();
+        let main = headings.iter().filter(|it| it.level <= level);
+        return main.map(|it| passage(opening(it.bytes.end))).collect();
+    }
+    let Some(whole) = document.stretches.first().cloned() else {
+        return Vec::new();
+    };
+    let mut start = whole.start;
+    let mut paragraphs = Vec::new();
+    for paragraph in snapshot.text()[whole.clone()].split_inclusive("\n\n") {
+        paragraphs.push(passage(start..start + paragraph.len()));
+        start += paragraph.len();
+    }
+    if paragraphs.len() > 3 {
+        return paragraphs;
+    }
+    passage(whole)
+        .statements()
+        .map(|it| passage(it.bytes))
+        .collect()
+}
+
+/// The best statement of each day, the earliest first. None if they are all of one day.
+pub(super) fn timeline<'a>(ranked: &[Answer<'a>], most: usize) -> Vec<Finding<'a>> {
+    let day = |it: &Answer<'_>| {
+        it.candidate
+            .document
+            .source
+            .published
+            .map(|date| date.earliest())
+    };
+    let relevant = ranked.iter().filter(|it| {
+        day(it).is_some() && it.relevance >= TIMELINE_RELEVANCE && it.candidate.is_to_the_point
+    });
+    let (counted, others): (Vec<_>, Vec<_>) =
+        relevant.partition(|it| has_amount(&it.candidate.statement.text));
+    let mut entries: Vec<&Answer<'a>> = Vec::new();
+    for entry in if counted.len() > 1 { counted } else { others } {
+        if entries.len() < most && entries.iter().all(|other| day(other) != day(entry)) {
+            entries.push(entry);
+        }
+    }
+    let Some(top) = entries
+        .first()
+        .map(|best| best.merit)
+        .filter(|_| entries.len() > 1)
+    else {
+        return Vec::new();
+    };
+    entries.sort_by_key(|it| day(it));
+    let dated = |it: &Answer<'a>| Finding {
+        is_dated: true,
+        ..Finding::new(it.candidate.document, it.candidate.statement.clone(), 0.0)
+    };
+    in_order(entries.into_iter().map(dated), top)
+}

@@ -1,0 +1,212 @@
+//! Drafting with a reader whose answers are scripted.
+
+use std::sync::Arc;
+
+use admiralty_core::PortError;
+use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage};
+use async_trait::async_trait;
+
+use crate::context::ports::Ports;
+use crate::context::run::RunContext;
+use crate::data::draft::Bearing;
+use crate::data::source_text::Matches;
+use crate::extract::rules::draft_by_rule;
+use crate::extract::select::select;
+use crate::testing::{plan_asking, stored, today};
+
+/// Is sure of the first of its spans that a text holds, and of nothing else.
+struct Marks(&'static [&'static str]);
+
+#[async_trait]
+impl AnswerReader for Marks {
+    async fn can_read(&self, _: &str) -> bool {
+        true
+    }
+
+    async fn read(
+        &self,
+        _: &str,
+        passages: &[ContextPassage<'_>],
+    ) -> Result<Vec<Option<AnswerSpan>>, PortError> {
+        let mark = |passage: &ContextPassage<'_>| {
+            let found = self
+                .0
+                .iter()
+                .find_map(|words| passage.text.find(words).map(|at| at..at + words.len()));
+            Some(found.map_or(AnswerSpan::new(0..1, -20.0), |bytes| {
+                AnswerSpan::new(bytes, 9.0)
+            }))
+        };
+        Ok(passages.iter().map(mark).collect())
+    }
+}
+
+/// The claims chosen from documents that are each a title, a date and a text.
+async fn chosen(
+    question: &str,
+    spans: &'static [&'static str],
+    documents: &[[&str; 3]],
+) -> Vec<(Bearing, String)> {
+    let (mut ports, plan) = (Ports::default(), plan_asking(question));
+    ports.reader = Some(Arc::new(Marks(spans)));
+    let mut sources = Vec::new();
+    for (number, &[title, date, text]) in documents.iter().enumerate() {
+        let mut source = stored(&ports, &number.to_string(), text).await;
+        (source.title, source.published) = (
+            (!title.is_empty()).then(|| title.to_owned()),
+            date.parse().ok(),
+        );
+        sources.push(source);
+    }
+    let run = RunContext::new(&ports, &plan, today()).unwrap();
+    let drafts = draft_by_rule(
+        &run,
+        &plan.sub_questions[0],
+        &sources,
+        &Matches::default(),
+        &[],
+        None,
+    )
+    .await
+    .unwrap();
+    select(&plan, &drafts, &[])
+        .into_iter()
+        .map(|draft| (draft.bearing, draft.text))
+        .collect()
+}
+
+async fn answers(
+    question: &str,
+    spans: &'static [&'static str],
+    documents: &[[&str; 3]],
+) -> Vec<String> {
+    let all = chosen(question, spans, documents).await.into_iter();
+    all.filter(|(bearing, _)| *bearing == Bearing::Answer)
+        .map(|(_, text)| text)
+        .collect()
+}
+
+#[tokio::test]
+async fn an_answer_that_opens_with_it_brings_the_sentence_before() {
+    let text = "The Orm lock opened in 2026. It lifts boats by nine metres.";
+    assert_eq!(
+        answers(
+            "How high does the Orm lock lift boats?",
+            &["nine metres"],
+            &[["", "", text]]
+        )
+        .await,
+        [text]
+    );
+}
+
+#[tokio::test]
+async fn where_the_reader_finds_nothing_a_close_statement_is_only_related() {
+    let text = "The Orm lock was built by 300 workers.";
+    let found = chosen(
+        "How many workers left the Orm lock?",
+        &[],
+        &[["", "", text]],
+    )
+    .await;
+    assert_eq!(found, [(Bearing::Related, text.to_owned())]);
+}
+
+#[tokio::test]
+async fn another_years_figure_is_no_answer() {
+    let documents = [["", "", "The Orm lock earned 4 million in 2029."]];
+    assert_eq!(
+        answers(
+            "What did the Orm lock earn in FY2030?",
+            &["4 million"],
+            &documents
+        )
+        .await,
+        [""; 0]
+    );
+    assert_eq!(
+        answers(
+            "What did the Orm lock earn in FY29?",
+            &["4 million"],
+            &documents
+        )
+        .await
+        .len(),
+        1
+    );
+}
+
+const FIRE: [[&str; 3]; 2] = [
+    [
+        "",
+        "2031-05-02",
+        "The Orm fire has burnt at least 40 hectares.",
+    ],
+    [
+        "",
+        "2031-05-06",
+        "The area burnt by the Orm fire has risen to 90 hectares.",
+    ],
+];
+
+#[tokio::test]
+async fn a_later_count_leads_and_supersedes() {
+    let found = chosen(
+        "How many hectares has the Orm fire burnt?",
+        &["40", "90"],
+        &FIRE,
+    )
+    .await;
+    let dated = |[_, date, text]: [&str; 3]| format!("[As of {date}] {text}");
+    assert_eq!(
+        found,
+        [
+            (Bearing::Answer, dated(FIRE[1])),
+            (Bearing::Superseded, dated(FIRE[0]))
+        ]
+    );
+}
+
+#[tokio::test]
+async fn a_timeline_runs_from_the_earliest_report() {
+    let found = answers(
+        "How did the area burnt by the Orm fire change?",
+        &[],
+        &[FIRE[1], FIRE[0]],
+    )
+    .await;
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|claim| &claim[7..17])),
+        ["2031-05-02", "2031-05-06"]
+    );
+}
+
+#[tokio::test]
+async fn a_chain_gives_its_answer_and_then_its_link() {
+    let documents = [
+        ["Orm lock", "", "The Orm lock was built by Vik Works."],
+        ["Vik Works", "", "Vik Works is based in Halden."],
+        ["Pike Works", "", "Pike Works is based in Moss."],
+    ];
+    let found = answers(
+        "Where is the firm that built the Orm lock based?",
+        &["Halden"],
+        &documents,
+    )
+    .await;
+    assert_eq!(found, [documents[1][2], documents[0][2]]);
+}
+
+#[tokio::test]
+async fn an_open_question_gets_the_conclusion_of_each_source() {
+    let study = |way| {
+        format!("Lock gates rust in salt water. We show that {way} keeps lock gates from rust.")
+    };
+    let texts = ["zinc", "paint", "oil"].map(study);
+    let documents = texts.each_ref().map(|text| ["", "", text]);
+    let found = answers("How can lock gates be kept from rust?", &[], &documents).await;
+    assert!(
+        !found.is_empty() && found.iter().all(|claim| claim.contains("We show")),
+        "{found:?}"
+    );
+}
