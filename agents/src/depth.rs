@@ -213,6 +213,9 @@ impl Depth {
     }
 }
 
+/// The passages of a long source that are read for a sentence that cites all of it.
+pub(crate) const CITED_PASSAGES: usize = 10;
+
 /// The most names of a question whose own sites are looked up, at any length.
 pub(crate) const MOST_SUBJECTS: usize = 6;
 

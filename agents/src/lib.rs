@@ -54,4 +54,5 @@ pub use {
     run::advance::{Advance, EndedStage, NextStage, TaskRef, advance},
     run::course::StageName,
     run::inquiry::{FoundPassage, Lookup},
+    verify::checker::{CheckedPart, Cited, Testimony, Wording, check_wording},
 };

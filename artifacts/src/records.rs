@@ -162,7 +162,10 @@ impl ClaimRecord {
                 anchor_type: "verbatim_quote".to_owned(),
                 quote: Some(quote.text.clone()),
             }),
-            notes: Some(grade.rule().to_string()),
+            notes: Some(match &claim.working {
+                Some(working) => format!("{}; worked out: {working}", grade.rule()),
+                None => grade.rule().to_string(),
+            }),
             sub_question: Some(claim.sub_question),
             summary_rank: claim.summary_rank,
             echo_source_ids: claim.echoes.clone(),

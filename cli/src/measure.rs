@@ -15,6 +15,7 @@ struct AuditTotals<'a> {
     supported: usize,
     checked: usize,
     share_supported: Option<f64>,
+    unchecked: usize,
     uncited: &'a [String],
 }
 
@@ -43,9 +44,10 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
         }
         return Ok(Exit::Done);
     }
-    let (options, corpora) = flags.sources.over(&setup.config().run);
+    let (mut options, corpora) = flags.sources.over(&setup.config().run);
+    options.check_retractions |= flags.check_retractions;
     let audit = setup
-        .auditor(&statements, &options, &corpora)?
+        .auditor_in(flags.report.parent(), &statements, &options, &corpora)?
         .audit(&statements)
         .await?;
     console.warn(setup.judge().caveats());
@@ -57,6 +59,7 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
         supported: share.count(),
         checked: share.total(),
         share_supported: share.ratio(),
+        unchecked: audit.unchecked(),
         uncited: &audit.uncited,
     };
     let uncited = audit
@@ -83,6 +86,12 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
 
 fn audited(sentence: &AuditedSentence) -> Vec<String> {
     let mut lines = vec![format!("[{}] {}", sentence.verdict, sentence.claim)];
+    lines.extend(
+        sentence
+            .findings()
+            .iter()
+            .map(|finding| format!("  {finding}")),
+    );
     for cited in &sentence.citations {
         let quote = cited
             .quotes

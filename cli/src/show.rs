@@ -123,7 +123,7 @@ pub(crate) fn verification(found: &Verification) -> Vec<String> {
 pub(crate) fn checked(item: &Item<CheckedClaim>) -> Vec<String> {
     let claim = &item.fields;
     let mut lines = vec![
-        format!("{}{}", id(item), claim.claim),
+        format!("{}{}: {}", id(item), claim.finding(), claim.claim),
         format!(
             "  {} {}: {}",
             claim.admiralty_credibility.number(),
@@ -144,6 +144,12 @@ pub(crate) fn checked(item: &Item<CheckedClaim>) -> Vec<String> {
             )
         }));
     }
+    lines.extend(
+        claim
+            .working
+            .iter()
+            .map(|working| format!("  worked out: {working}")),
+    );
     lines
 }
 

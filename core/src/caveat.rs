@@ -102,6 +102,20 @@ pub enum Caveat {
         /// Which part, and why.
         cause: String,
     },
+    /// The model that gives a second opinion on contradictions could not be had.
+    NoSecondOpinion {
+        /// Why not.
+        cause: String,
+    },
+    /// A source seems to contradict a claim. The judge was not sure and had no second opinion, so it is not counted.
+    PossibleConflict {
+        /// The claim.
+        claim: String,
+        /// The source's URL.
+        url: String,
+        /// Its words.
+        quote: String,
+    },
 }
 
 impl Caveat {
@@ -115,7 +129,10 @@ impl Caveat {
 
     /// Whether it may repeat words from a local document, such as a line that could not be read.
     pub fn may_quote_a_document(&self) -> bool {
-        matches!(self, Self::Skipped { .. } | Self::FieldIgnored { .. })
+        matches!(
+            self,
+            Self::Skipped { .. } | Self::FieldIgnored { .. } | Self::PossibleConflict { .. }
+        )
     }
 
     /// Whether a search that the plan called for was not made, so that evidence may be missing.
@@ -164,6 +181,14 @@ impl fmt::Display for Caveat {
             Self::Skipped { name, cause } => write!(f, "skipped {name}: {cause}"),
             Self::FieldIgnored { name, cause } => write!(f, "ignored a field of {name}: {cause}"),
             Self::PartlyRead { name, cause } => write!(f, "read only part of {name}: {cause}"),
+            Self::NoSecondOpinion { cause } => write!(
+                f,
+                "the model for second opinions is not available, so unsure contradictions are not counted: {cause}"
+            ),
+            Self::PossibleConflict { claim, url, quote } => write!(
+                f,
+                "possible conflict, not counted: “{claim}” against “{quote}” in {url}"
+            ),
             Self::UnknownHost { host } => write!(
                 f,
                 "{host} is not in the registry, so its documents are Tier 4 and support nothing; \

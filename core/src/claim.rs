@@ -29,6 +29,9 @@ pub struct Claim {
     pub credibility: Credibility,
     /// Its place in the executive summary, from 1 to 5.
     pub summary_rank: Option<u8>,
+    /// How its figures follow from those that are quoted, if code worked them out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working: Option<String>,
 }
 
 impl Claim {
@@ -44,6 +47,7 @@ impl Claim {
             quotes: Vec::new(),
             credibility: Credibility::Unverified,
             summary_rank: None,
+            working: None,
         }
     }
 

@@ -33,8 +33,6 @@ pub mod text;
 #[cfg(feature = "local-models")]
 pub use admiralty_inference::{Hub, Model, Progress as DownloadProgress};
 pub use compress::{Excerpt, compress};
-#[doc(hidden)]
-pub use index::{TextIndex, closeness};
 pub use judge::{Judge, Passage, VerbatimJudge, Verdict};
 #[cfg(feature = "local-models")]
 pub use local::LocalModels;
@@ -44,3 +42,8 @@ pub use local::fitting;
 pub use memory::{Memory, Rival, rivalry};
 pub use reader::{AnswerReader, AnswerSpan, ContextPassage};
 pub use rerank::{LexicalReranker, Reranker};
+#[doc(hidden)]
+pub use {
+    index::{TextIndex, closeness},
+    judge::{Section, is_mere_mention},
+};

@@ -24,6 +24,8 @@ pub enum Model {
     MultilingualEmbedder,
     /// Marks the answer to an English question in a passage, or finds that there is none.
     EnglishReader,
+    /// Like [`Model::EnglishNli`], but slower, and better at contradictions.
+    LargeEnglishNli,
 }
 
 impl Model {
@@ -51,6 +53,7 @@ impl Model {
             Self::EnglishEmbedder => &ENGLISH_EMBEDDER,
             Self::MultilingualEmbedder => &MULTILINGUAL_EMBEDDER,
             Self::EnglishReader => &ENGLISH_READER,
+            Self::LargeEnglishNli => &LARGE_ENGLISH_NLI,
         }
     }
 }
@@ -96,6 +99,31 @@ const ENGLISH_NLI: Snapshot = Snapshot {
             name: WEIGHTS_FILE,
             bytes: 368_877_646,
             sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+            git_id: None,
+        },
+    ],
+};
+
+const LARGE_ENGLISH_NLI: Snapshot = Snapshot {
+    repository: "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    revision: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    files: &[
+        PinnedFile {
+            name: CONFIG_FILE,
+            bytes: 1_056,
+            sha256: "7f9d420b616691c5b575bab8839719aefbddc656d8e1316519414b097ce43e3d",
+            git_id: Some("4132f0331b3d94b85de11ade18e48e0dae07d2d2"),
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            bytes: 8_648_889,
+            sha256: "7aa118770f066a74530d161c7d0b994d0629cc0ff3a0df213f184192773f960a",
+            git_id: Some("08e1fd9af8a65c4ab19cb0b3f6e1a83ee911f8fb"),
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            bytes: 870_182_606,
+            sha256: "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b",
             git_id: None,
         },
     ],

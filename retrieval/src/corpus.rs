@@ -171,6 +171,15 @@ impl Corpus {
         &self,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Document>, CorpusError> {
+        self.documents_that(|document| is_wanted(&document.url))
+    }
+
+    /// The documents that are wanted. It reads every one, and blocks.
+    #[doc(hidden)]
+    pub fn documents_that(
+        &self,
+        is_wanted: impl Fn(&Document) -> bool,
+    ) -> Result<Vec<Document>, CorpusError> {
         let mut wanted = Vec::new();
         for address in self.index.addresses() {
             let failed = |error: tantivy::TantivyError| CorpusError::Index {
@@ -179,7 +188,7 @@ impl Corpus {
             };
             let mut document = self.index.document(address).map_err(failed)?;
             document.tier = self.tier.or(document.tier);
-            wanted.extend(Some(document).filter(|document| is_wanted(&document.url)));
+            wanted.extend(Some(document).filter(&is_wanted));
         }
         Ok(wanted)
     }

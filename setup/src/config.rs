@@ -107,6 +107,8 @@ pub struct RegistrySettings {
 pub struct ModelSettings {
     /// A folder of models to use in place of the cache. Nothing is downloaded.
     pub folder: Option<PathBuf>,
+    /// `false` keeps the judge from fetching a larger model for second opinions on contradictions.
+    pub second_opinion: Option<bool>,
     /// The cache, as `HF_HOME` names it.
     #[serde(skip)]
     pub cache: PathBuf,

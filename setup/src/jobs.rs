@@ -1,7 +1,13 @@
 //! The jobs beside a run, ready to use.
 
-use admiralty_core::{Corpora, Options};
-use admiralty_tasks::{Auditor, Dataset, Evaluation, Inquiry, Metric, Statement};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use admiralty_core::{Corpora, Document, Options};
+use admiralty_tasks::{
+    Auditor, Dataset, Evaluation, Inquiry, Metric, Statement, cited_file, is_file_of,
+};
 
 use crate::services::NONE;
 use crate::{Setup, SetupError};
@@ -28,8 +34,20 @@ impl Setup {
         options: &Options,
         corpora: &Corpora,
     ) -> Result<Auditor, SetupError> {
-        let registry = self.registry()?;
-        let mut auditor = Auditor::new(self.judge(), registry.clone());
+        self.auditor_in(None, statements, options, corpora)
+    }
+
+    /// As [`auditor`](Self::auditor), and also reads the files that are cited in the report's own `folder`, or below it.
+    pub fn auditor_in(
+        &self,
+        folder: Option<&Path>,
+        statements: &[Statement],
+        options: &Options,
+        corpora: &Corpora,
+    ) -> Result<Auditor, SetupError> {
+        let (registry, mut pages) = (self.registry()?, Vec::new());
+        let urls = || statements.iter().flat_map(|statement| &statement.urls);
+        let files = BTreeSet::from_iter(urls().filter(|url| cited_file(url).is_some()));
         if let Some(corpus) = self.corpus(&self.store()?, corpora, options)? {
             let address = |url: &str| {
                 registry.grade(url).map_or_else(
@@ -37,13 +55,24 @@ impl Setup {
                     |grading| grading.canonical().punycode().to_owned(),
                 )
             };
-            let cited: std::collections::BTreeSet<_> = statements
+            let cited = BTreeSet::from_iter(urls().map(|url| address(url)));
+            pages = corpus.documents_that(|page| {
+                cited.contains(&address(&page.url)) || files.iter().any(|url| is_file_of(url, page))
+            })?;
+        }
+        for url in &files {
+            let is_known = pages
                 .iter()
-                .flat_map(|statement| &statement.urls)
-                .map(|url| address(url))
-                .collect();
-            auditor =
-                auditor.with_pages(corpus.documents_where(|url| cited.contains(&address(url)))?);
+                .any(|page| page.url == **url || is_file_of(url, page));
+            pages.extend(
+                folder
+                    .filter(|_| !is_known)
+                    .and_then(|folder| self.cited_beside(folder, url)),
+            );
+        }
+        let mut auditor = Auditor::new(self.judge(), registry).with_pages(pages);
+        if options.check_retractions && !self.config().offline {
+            auditor = auditor.with_retractions(Arc::new(self.config().retraction_index()?));
         }
         let is_on_the_web = match &options.search[..] {
             [] => corpora.paths.is_empty(),
@@ -53,6 +82,22 @@ impl Setup {
             auditor = auditor.with_fetcher(self.fetcher()?);
         }
         Ok(auditor)
+    }
+
+    /// Someone else's report may not lead the reader out of its own folder.
+    fn cited_beside(&self, folder: &Path, url: &str) -> Option<Document> {
+        let (folder, name) = (
+            Path::new(".").join(folder).canonicalize().ok()?,
+            cited_file(url)?,
+        );
+        let path = folder
+            .join(name)
+            .canonicalize()
+            .ok()
+            .filter(|path| path.starts_with(&folder))?;
+        let [mut page] = self.reader().file(&path, None).ok()?.try_into().ok()?;
+        page.file = Some(name.to_string_lossy().into_owned());
+        Some(page)
     }
 
     /// Evaluates `dataset`, and keeps its progress in the store's folder.

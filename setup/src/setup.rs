@@ -27,6 +27,9 @@ impl Setup {
             Some(folder) => LocalModels::from_folder(folder),
             None => LocalModels::new(hub(&config, progress.clone())),
         };
+        let models = models
+            .with_second_opinion(config.models.second_opinion != Some(false))
+            .remembering_in(config.home.join("verdicts.cache"));
         Self {
             config,
             models,

@@ -6,32 +6,22 @@ mod pages;
 use std::fmt;
 use std::sync::Arc;
 
+use admiralty_agents::{CheckedPart, Cited, check_wording};
+use admiralty_core::retrieval::Retractions;
 use admiralty_core::{Document, PortError, Stance, Tier};
-use admiralty_evidence::text::{Facts, terms};
-use admiralty_evidence::{Judge, Passage};
+use admiralty_evidence::Judge;
 use admiralty_gates::Share;
-use admiralty_retrieval::{FetchError, Fetcher};
+use admiralty_retrieval::Fetcher;
 use admiralty_tier_registry::Registry;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
 use crate::{Statement, TaskError};
 use pages::Pages;
+pub use pages::{cited_file, is_file_of};
 
 /// One sentence is prepared while the judge works on another.
 const SENTENCES_AT_ONCE: usize = 3;
-/// Where a sentence may join two statements, each with a source of its own.
-const JOINS: [&str; 8] = [
-    "; ",
-    ", and ",
-    ", but ",
-    ", while ",
-    ", whereas ",
-    ", which ",
-    "；",
-    "，而",
-];
-const LEAST_CLAUSE_TERMS: usize = 3;
 
 /// What a source, or all of a sentence's, make of it. The best comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,7 +30,7 @@ const LEAST_CLAUSE_TERMS: usize = 3;
 pub enum Standing {
     /// It asserts all of the sentence.
     Supported,
-    /// It asserts a clause of it, or all but a figure or a date.
+    /// It asserts some of the sentence's claims.
     PartlySupported,
     /// It rules it out.
     Contradicted,
@@ -50,6 +40,8 @@ pub enum Standing {
     NotFound,
     /// It is not there.
     DeadLink,
+    /// It is a paper that has been retracted.
+    Retracted,
 }
 
 impl fmt::Display for Standing {
@@ -61,6 +53,7 @@ impl fmt::Display for Standing {
             Self::Unreadable => "unreadable",
             Self::NotFound => "not found in the source",
             Self::DeadLink => "dead link",
+            Self::Retracted => "retracted",
         })
     }
 }
@@ -77,6 +70,22 @@ pub struct AuditedSentence {
     pub urls: Vec<String>,
     /// What each makes of it.
     pub citations: Vec<AuditedCitation>,
+    /// The claims that it makes, if they were checked.
+    pub parts: Vec<AuditedPart>,
+}
+
+/// One of the claims that a sentence makes.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AuditedPart {
+    /// Its words, with its subject.
+    pub claim: String,
+    /// Supported, contradicted or not found.
+    pub verdict: Standing,
+    /// The words that show it or, if it was not found, the nearest.
+    pub quote: Option<String>,
+    /// The calculation behind its figures.
+    pub working: Option<String>,
 }
 
 /// One of a sentence's sources.
@@ -115,14 +124,19 @@ impl Audit {
             .collect()
     }
 
-    /// Whether a sentence lacks full support from pages that were read, or cites a dead link.
+    /// The sentences that state a fact or cite something, and were not checked: they cite nothing that could be read.
+    pub fn unchecked(&self) -> usize {
+        self.sentences.len() - self.supported().total() + self.uncited.len()
+    }
+
+    /// Whether a sentence lacks full support from pages that were read, or cites a dead link or a retracted paper.
     pub fn has_fault(&self) -> bool {
         self.sentences.iter().any(|sentence| {
             !matches!(sentence.verdict, Standing::Supported | Standing::Unreadable)
                 || sentence
                     .citations
                     .iter()
-                    .any(|cited| cited.verdict == Standing::DeadLink)
+                    .any(|cited| matches!(cited.verdict, Standing::DeadLink | Standing::Retracted))
         })
     }
 }
@@ -134,6 +148,7 @@ pub struct Auditor {
     registry: Registry,
     saved: Vec<Document>,
     fetcher: Option<Arc<dyn Fetcher>>,
+    retractions: Option<Arc<dyn Retractions>>,
 }
 
 impl Auditor {
@@ -144,10 +159,11 @@ impl Auditor {
             registry,
             saved: Vec::new(),
             fetcher: None,
+            retractions: None,
         }
     }
 
-    /// Takes these for the pages at their URLs.
+    /// Takes these for the pages at their URLs, and for the files that they were read from.
     #[must_use]
     pub fn with_pages(self, saved: Vec<Document>) -> Self {
         Self { saved, ..self }
@@ -162,18 +178,27 @@ impl Auditor {
         }
     }
 
+    /// Asks `index` about each cited paper. A retracted one supports nothing.
+    #[must_use]
+    pub fn with_retractions(self, index: Arc<dyn Retractions>) -> Self {
+        Self {
+            retractions: Some(index),
+            ..self
+        }
+    }
+
     /// Audits a report's [statements](crate::statements).
     ///
     /// # Errors
     ///
-    /// If no sentence cites anything, or the judge fails.
+    /// If no sentence cites anything, or the judge or the retraction index fails.
     pub async fn audit(&self, statements: &[Statement]) -> Result<Audit, TaskError> {
         let sentences = statements
             .iter()
             .filter_map(|statement| Some((statement.claim.as_deref()?, statement)));
         let (uncited, cited): (Vec<_>, Vec<_>) =
-            sentences.partition(|(_, statement)| statement.urls.is_empty());
-        if cited.is_empty() {
+            sentences.partition(|(_, statement)| !statement.cites());
+        if cited.iter().all(|(_, statement)| statement.urls.is_empty()) {
             return Err(TaskError::NoCitations {
                 references: statements
                     .iter()
@@ -188,10 +213,10 @@ impl Auditor {
                 .flat_map(|(_, statement)| &statement.urls)
                 .collect(),
         )
-        .await;
+        .await?;
         let audited: Vec<_> = cited
             .iter()
-            .map(|(claim, statement)| self.sentence(claim, &statement.urls, &pages))
+            .map(|(claim, statement)| self.sentence(claim, statement, &pages))
             .collect();
         Ok(Audit {
             sentences: stream::iter(audited)
@@ -209,129 +234,117 @@ impl Auditor {
     async fn sentence(
         &self,
         claim: &str,
-        urls: &[String],
+        statement: &Statement,
         pages: &Pages<'_>,
     ) -> Result<AuditedSentence, PortError> {
-        let clauses = clauses(claim);
-        let (mut citations, mut is_found) = (Vec::new(), vec![false; clauses.len()]);
-        for url in urls {
-            let mut cited = AuditedCitation {
+        let read = Vec::from_iter(
+            statement
+                .urls
+                .iter()
+                .filter_map(|url| pages.page(url).ok().cloned()),
+        );
+        let mut parts = Vec::new();
+        for wording in statement.wordings.iter().filter(|_| !read.is_empty()) {
+            parts.extend(check_wording(&*self.judge, wording, &read).await?);
+        }
+        let mut numbers = 0..;
+        let cite = |url: &String| {
+            let (verdict, quotes, error) = match pages.page(url) {
+                Ok(page) => {
+                    let (verdict, quotes) = standing_of(numbers.next(), page, &parts);
+                    (verdict, quotes, None)
+                }
+                Err((verdict, error)) => (verdict, Vec::new(), Some(error)),
+            };
+            AuditedCitation {
                 url: url.clone(),
                 domain_tier: pages.tier(url),
-                verdict: Standing::NotFound,
-                quotes: Vec::new(),
-                error: None,
-            };
-            match pages.page(url) {
-                Ok(page) => {
-                    self.hear(claim, &clauses, page, &mut cited, &mut is_found)
-                        .await?
-                }
-                Err(error) => {
-                    cited.verdict = if matches!(*error, FetchError::Gone(_)) {
-                        Standing::DeadLink
-                    } else {
-                        Standing::Unreadable
-                    };
-                    cited.error = Some(error.to_string());
-                }
+                verdict,
+                quotes,
+                error,
             }
-            citations.push(cited);
-        }
+        };
+        let mut citations = Vec::from_iter(statement.urls.iter().map(cite));
+        citations.extend(statement.unlisted.iter().map(|mark| AuditedCitation {
+            url: mark.clone(),
+            domain_tier: Tier::Four,
+            verdict: Standing::DeadLink,
+            quotes: Vec::new(),
+            error: Some("the list of references has no such entry".to_owned()),
+        }));
         let has = |standing| citations.iter().any(|cited| cited.verdict == standing);
-        let verdict = match citations
-            .iter()
-            .map(|cited| cited.verdict)
-            .min()
-            .unwrap_or(Standing::NotFound)
-        {
-            Standing::PartlySupported if has(Standing::Contradicted) => Standing::Contradicted,
-            Standing::PartlySupported
-                if !clauses.is_empty() && is_found.iter().all(|&found| found) =>
-            {
-                Standing::Supported
+        let verdict = match standing(parts.iter().map(|part| part.stance)) {
+            _ if parts.is_empty() => citations
+                .iter()
+                .map(|cited| cited.verdict)
+                .min()
+                .unwrap_or(Standing::NotFound),
+            Standing::PartlySupported | Standing::NotFound if has(Standing::Unreadable) => {
+                Standing::Unreadable
             }
-            Standing::PartlySupported if has(Standing::Unreadable) => Standing::Unreadable,
-            best => best,
+            verdict => verdict,
         };
         Ok(AuditedSentence {
             claim: claim.to_owned(),
             verdict,
-            urls: urls.to_vec(),
+            urls: statement.urls.clone(),
             citations,
+            parts: parts.into_iter().map(|part| audited(part, &read)).collect(),
         })
     }
+}
 
-    /// Judges the whole sentence by one page, and failing that each clause.
-    async fn hear(
-        &self,
-        claim: &str,
-        clauses: &[&str],
-        page: &Document,
-        cited: &mut AuditedCitation,
-        is_found: &mut [bool],
-    ) -> Result<(), PortError> {
-        (cited.verdict, cited.quotes) = self.standing(claim, page).await?;
-        if !matches!(
-            cited.verdict,
-            Standing::NotFound | Standing::PartlySupported
-        ) {
-            return Ok(());
-        }
-        for (clause, is_found) in clauses.iter().zip(is_found) {
-            if let (Standing::Supported, quotes) = self.standing(clause, page).await? {
-                (cited.verdict, *is_found) = (Standing::PartlySupported, true);
-                cited.quotes.extend(
-                    quotes
-                        .into_iter()
-                        .take(1)
-                        .filter(|quote| !cited.quotes.contains(quote))
-                        .collect::<Vec<_>>(),
-                );
-            }
-        }
-        Ok(())
+/// How a sentence stands whose claims have these `stances`.
+fn standing(stances: impl Iterator<Item = Option<Stance>>) -> Standing {
+    let stances = Vec::from_iter(stances);
+    match stances
+        .iter()
+        .filter(|&&stance| stance == Some(Stance::Supports))
+        .count()
+    {
+        _ if stances.contains(&Some(Stance::Contradicts)) => Standing::Contradicted,
+        0 => Standing::NotFound,
+        count if count < stances.len() => Standing::PartlySupported,
+        _ => Standing::Supported,
     }
+}
 
-    async fn standing(
-        &self,
-        claim: &str,
-        page: &Document,
-    ) -> Result<(Standing, Vec<String>), PortError> {
-        let verdicts = self.judge.judge(claim, &[Passage::from(page)]).await?;
-        let verdict = verdicts
-            .first()
-            .ok_or_else(|| PortError::permanent("the judge gave no verdict"))?;
-        let quotes: Vec<_> = verdict
-            .quotes()
+/// What `page`, which has this `number` among those read, makes of a sentence, and its quotes.
+fn standing_of(
+    number: Option<usize>,
+    page: &Cited,
+    parts: &[CheckedPart],
+) -> (Standing, Vec<String>) {
+    let own = Vec::from_iter(
+        parts
             .iter()
-            .filter_map(|bytes| page.text.get(bytes.clone()))
-            .map(str::to_owned)
-            .collect();
-        let lacks_a_number = |text: &str| {
-            let (ours, theirs) = (Facts::of(claim), Facts::of(text));
-            ours.adds_figure_to(&theirs) || ours.adds_date_to(&theirs)
-        };
-        let whole = || {
-            format!(
-                "{}\n\n{}",
-                page.published
-                    .map(|date| date.to_string())
-                    .unwrap_or_default(),
-                page.text
-            )
-        };
-        let standing = match verdict.stance() {
-            Some(Stance::Supports)
-                if lacks_a_number(&quotes.join("\n\n")) && lacks_a_number(&whole()) =>
-            {
-                Standing::PartlySupported
-            }
-            Some(Stance::Supports) => Standing::Supported,
-            Some(Stance::Contradicts) => Standing::Contradicted,
-            None => Standing::NotFound,
-        };
-        Ok((standing, quotes))
+            .map(|part| part.evidence.iter().find(|it| Some(it.cited) == number)),
+    );
+    let mut quotes = Vec::new();
+    for bytes in own.iter().flatten().flat_map(|it| &it.quotes) {
+        quotes.extend(
+            Some(page.text()[bytes.clone()].to_owned()).filter(|quote| !quotes.contains(quote)),
+        );
+    }
+    (
+        standing(own.iter().map(|it| it.map(|it| it.stance))),
+        quotes,
+    )
+}
+
+fn audited(part: CheckedPart, read: &[Cited]) -> AuditedPart {
+    let best = part
+        .evidence
+        .iter()
+        .find(|it| Some(it.stance) == part.stance);
+    let place = best
+        .and_then(|it| Some((it.cited, it.quotes.first()?.clone())))
+        .or(part.nearest);
+    AuditedPart {
+        verdict: standing(std::iter::once(part.stance)),
+        quote: place.map(|(at, bytes)| read[at].text()[bytes].to_owned()),
+        claim: part.claim,
+        working: part.working,
     }
 }
 
@@ -339,19 +352,4 @@ impl fmt::Debug for Auditor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Auditor").finish_non_exhaustive()
     }
-}
-
-/// The parts of a sentence that joins several statements. None unless each could stand alone.
-fn clauses(sentence: &str) -> Vec<&str> {
-    let parts = JOINS.iter().fold(vec![sentence], |parts, join| {
-        parts
-            .into_iter()
-            .flat_map(|part| part.split(join))
-            .collect()
-    });
-    let stands_apart = parts.len() > 1
-        && parts
-            .iter()
-            .all(|part| terms(part).len() >= LEAST_CLAUSE_TERMS);
-    if stands_apart { parts } else { Vec::new() }
 }

@@ -22,7 +22,9 @@ pub struct CheckedClaim {
     pub supporting: Vec<Citation>,
     /// The best source of each origin that denies it.
     pub contradicting: Vec<Citation>,
-    /// What the searches set aside.
+    /// The calculation behind its figures, if code worked them out from those that are quoted.
+    pub working: Option<String>,
+    /// What the searches set aside, and any conflict that was too unsure to count.
     pub caveats: Vec<Caveat>,
 }
 
@@ -36,6 +38,25 @@ pub struct Citation {
     pub domain_tier: Tier,
     /// Its best quote.
     pub quote: String,
+}
+
+impl CheckedClaim {
+    /// In a few words, what the sources make of it.
+    pub fn finding(&self) -> &'static str {
+        let is_doubted = self
+            .caveats
+            .iter()
+            .any(|caveat| matches!(caveat, Caveat::PossibleConflict { .. }));
+        match (self.supporting.len(), self.contradicting.len()) {
+            (0, 0) if is_doubted => "No source says so, and one may say otherwise",
+            (0, 0) => "No source mentions it",
+            (0, 1) => "A source says otherwise",
+            (0, _) => "Sources say otherwise",
+            (1, 0) => "A source says so",
+            (_, 0) => "Sources say so",
+            _ => "Sources disagree",
+        }
+    }
 }
 
 impl Inquiry {
@@ -54,6 +75,7 @@ impl Inquiry {
             rule: report.grade(graded).rule().to_string(),
             supporting: citations(&report, graded, &graded.supporting),
             contradicting: citations(&report, graded, &graded.contradicting),
+            working: graded.working.clone(),
             caveats: report.caveats.clone(),
         })
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use admiralty_core::{PortError, Stance};
-use admiralty_evidence::{Judge, Passage};
+use admiralty_evidence::{Judge, Passage, Verdict};
 use serde::Serialize;
 
 /// What one text says of one claim.
@@ -40,6 +40,11 @@ pub async fn judge(judge: &dyn Judge, claim: &str, text: &str) -> Result<Judgeme
     let found = verdicts
         .first()
         .ok_or_else(|| PortError::permanent("the judge gave no verdict"))?;
+    let second = match found.stance() {
+        Some(_) if found.confidence() >= Verdict::SURE && std::env::var("DBG").is_err() => None,
+        _ => judge.reconsider(claim, &Passage::new(text)).await?,
+    };
+    let found = second.as_ref().unwrap_or(found);
     let verdict = match found.stance() {
         Some(Stance::Supports) => Ruling::Supports,
         Some(Stance::Contradicts) => Ruling::Contradicts,

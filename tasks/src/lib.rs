@@ -26,7 +26,9 @@ mod search;
 mod tooling;
 mod verify;
 
-pub use audit::{Audit, AuditedCitation, AuditedSentence, Auditor, Standing};
+pub use audit::{Audit, AuditedCitation, AuditedPart, AuditedSentence, Auditor, Standing};
+#[doc(hidden)]
+pub use audit::{cited_file, is_file_of};
 pub use batch::{ClaimLine, Id, Item, PairLine, QueryLine, read_batch, read_questions};
 pub use check::{CheckedClaim, Citation};
 pub use citations::{Statement, statements};

@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use admiralty_core::{PartialDate, Source, Stance};
+use admiralty_core::{Caveat, PartialDate, Source, Stance};
 use admiralty_evidence::Verdict;
 use serde::{Deserialize, Serialize};
 
-use crate::data::counting::{Vote, which_count};
+use crate::data::counting::{Vote, may_clash, which_count};
 use crate::data::ids::source_key;
 use crate::data::search::SearchResults;
 use crate::language::time::is_update;
@@ -34,6 +34,9 @@ pub(crate) struct Judgement {
     pub quotes: Vec<Range<usize>>,
     /// Whether the second judge has had it.
     pub is_settled: bool,
+    /// The calculation behind its support.
+    #[serde(default)]
+    pub working: Option<String>,
 }
 
 impl Judgement {
@@ -50,6 +53,7 @@ impl Judgement {
             quote: best.unwrap_or_default().to_owned(),
             quotes: verdict.quotes().to_vec(),
             is_settled: false,
+            working: None,
         }
     }
 }
@@ -141,6 +145,28 @@ impl Check {
         })
     }
 
+    /// Whether `judgement` is a Tier 1/2 contradiction that only a second opinion can make count.
+    pub(crate) fn is_possible_conflict(&self, judgement: &Judgement) -> bool {
+        // People check claims that they doubt, while what a source has printed is seldom denied.
+        judgement.stance == Some(Stance::Contradicts)
+            && judgement.confidence < Verdict::SURE
+            && judgement.source.tier.is_trusted()
+            && !self.is_of_another_day(judgement)
+            && (!self.is_quoted || may_clash(&self.claim, &judgement.quote))
+    }
+
+    pub(crate) fn possible_conflicts(&self) -> impl Iterator<Item = Caveat> {
+        let unsure = self
+            .judgements
+            .iter()
+            .filter(|it| self.is_possible_conflict(it));
+        unsure.map(|it| Caveat::PossibleConflict {
+            claim: self.claim.clone(),
+            url: it.source.url.clone(),
+            quote: it.quote.clone(),
+        })
+    }
+
     /// The judgements that take a side and are sure enough to count.
     pub(crate) fn counted(&self) -> Vec<&Judgement> {
         let (sided, votes): (Vec<_>, Vec<_>) = self
@@ -156,12 +182,11 @@ impl Check {
                         stance: judgement.stance?,
                         confidence,
                         is_trusted,
-                        quote: &judgement.quote,
                     },
                 ))
             })
             .unzip();
-        let counts = which_count(&self.claim, self.is_quoted, &votes);
+        let counts = which_count(&votes);
         sided
             .into_iter()
             .zip(counts)

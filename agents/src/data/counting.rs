@@ -9,25 +9,22 @@ use admiralty_evidence::text::Facts;
 
 use crate::language::terms::{Terms, scripts_differ};
 
-/// A doubted contradiction is heard only from this confidence.
-const LIKELIER_THAN_NOT: f32 = 0.5;
-/// It must also be worded this much like the claim.
+/// An unsure contradiction is worth a second opinion if it is worded this much like the claim.
 const LEAST_SHARED_WORDS: f32 = 0.5;
 /// With no rival figure or date and no denial, as when a name differs, it needs this much.
 const NEARLY_THE_SAME_WORDS: f32 = 0.7;
 
 /// A verdict, with what decides whether it counts.
-pub(crate) struct Vote<'a> {
+pub(crate) struct Vote {
     pub stance: Stance,
     pub confidence: f32,
     pub is_trusted: bool,
-    pub quote: &'a str,
 }
 
-/// Which of `all` count for `claim`. `is_quoted` says that the claim is a source's own words.
+/// Which of `all` count for their claim. A contradiction must be sure.
 ///
 /// Unsure support counts once, and only if there is no sure support, so it never confirms.
-pub(crate) fn which_count(claim: &str, is_quoted: bool, all: &[Vote<'_>]) -> Vec<bool> {
+pub(crate) fn which_count(all: &[Vote]) -> Vec<bool> {
     let supporters = all
         .iter()
         .enumerate()
@@ -37,19 +34,16 @@ pub(crate) fn which_count(claim: &str, is_quoted: bool, all: &[Vote<'_>]) -> Vec
             .cmp(&b.is_trusted)
             .then(a.confidence.total_cmp(&b.confidence))
     });
-    let counts = |(at, one): (usize, &Vote<'_>)| match one.stance {
+    let counts = |(at, one): (usize, &Vote)| match one.stance {
         _ if one.confidence >= Verdict::SURE => true,
         Stance::Supports => best.is_some_and(|(best, _)| best == at),
-        // People check claims that they doubt, while what a source has printed is seldom denied.
-        Stance::Contradicts => {
-            !is_quoted || (one.confidence >= LIKELIER_THAN_NOT && clashes(claim, one.quote))
-        }
+        Stance::Contradicts => false,
     };
     all.iter().enumerate().map(counts).collect()
 }
 
 /// Whether `quote` speaks of the same thing as `claim`, and could be its rival.
-fn clashes(claim: &str, quote: &str) -> bool {
+pub(crate) fn may_clash(claim: &str, quote: &str) -> bool {
     let (ours, theirs) = (Facts::of(claim), Facts::of(quote));
     let each_adds = |adds: fn(&Facts, &Facts) -> bool| adds(&ours, &theirs) && adds(&theirs, &ours);
     let (our_terms, their_terms) = (Terms::of(claim), Terms::of(quote));
@@ -70,49 +64,41 @@ fn clashes(claim: &str, quote: &str) -> bool {
 mod tests {
     use super::*;
 
-    const CLAIM: &str = "The Otter Point bridge cost 40 million crowns.";
-
-    fn counted(is_quoted: bool, verdicts: &[(Stance, f32, &str)]) -> Vec<bool> {
-        let all = verdicts.iter().map(|&(stance, confidence, quote)| Vote {
+    fn counted(verdicts: &[(Stance, f32)]) -> Vec<bool> {
+        let all = verdicts.iter().map(|&(stance, confidence)| Vote {
             stance,
             confidence,
             is_trusted: true,
-            quote,
         });
-        which_count(CLAIM, is_quoted, &all.collect::<Vec<_>>())
+        which_count(&all.collect::<Vec<_>>())
     }
 
     #[test]
     fn unsure_support_never_makes_a_second_origin() {
-        let support = |confidences: &[f32]| {
-            counted(
-                false,
-                &confidences
-                    .iter()
-                    .map(|&sure| (Stance::Supports, sure, ""))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        assert_eq!(support(&[0.6, 0.7, 0.7]), [false, true, false]);
-        assert_eq!(support(&[0.9, 0.7, 0.8]), [true, false, true]);
+        let support =
+            |confidences: [f32; 3]| counted(&confidences.map(|sure| (Stance::Supports, sure)));
+        assert_eq!(support([0.6, 0.7, 0.7]), [false, true, false]);
+        assert_eq!(support([0.9, 0.7, 0.8]), [true, false, true]);
     }
 
     #[test]
-    fn an_unsure_contradiction_of_a_sources_words_needs_a_plain_clash() {
-        let against = |confidence, quote| (Stance::Contradicts, confidence, quote);
-        let verdicts = [
-            against(
-                0.6,
-                "The final bill for the Otter Point bridge was 55 million crowns.",
-            ),
-            against(
-                0.3,
-                "The final bill for the Otter Point bridge was 55 million crowns.",
-            ),
-            against(0.6, "The ferry to the islands lost money again."),
-            against(0.9, "The crossing was a gift."),
-        ];
-        assert_eq!(counted(true, &verdicts), [true, false, false, true]);
-        assert_eq!(counted(false, &verdicts), [true; 4]);
+    fn only_a_sure_contradiction_counts() {
+        assert_eq!(
+            counted(&[(Stance::Contradicts, 0.7), (Stance::Contradicts, 0.9)]),
+            [false, true]
+        );
+    }
+
+    #[test]
+    fn only_a_rival_statement_is_worth_a_second_opinion() {
+        let claim = "The Otter Point bridge cost 40 million crowns.";
+        assert!(may_clash(
+            claim,
+            "The final bill for the Otter Point bridge was 55 million crowns."
+        ));
+        assert!(!may_clash(
+            claim,
+            "The ferry to the islands lost money again."
+        ));
     }
 }

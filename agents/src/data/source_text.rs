@@ -201,7 +201,7 @@ pub(crate) struct SourceExcerpt {
 }
 
 impl SourceExcerpt {
-    const GAP: &str = "\n\n";
+    pub(crate) const GAP: &str = "\n\n";
 
     /// Where these bytes of it stand in the snapshot. What runs on into the next stretch is cut off.
     pub(crate) fn place(&self, bytes: &Range<usize>) -> Option<Range<usize>> {

@@ -25,7 +25,7 @@ pub(crate) fn cell_saying(
 
 /// A row of figures under a label gives a statement for each. A row that is a record, with words
 /// among its figures, is one statement, since its cells explain each other.
-pub(super) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
+pub(crate) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
     let words = |cell: &Cell| &text[cell.bytes.clone()];
     let labels = row
         .cells
@@ -102,6 +102,7 @@ pub(super) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
             row: row.bytes.start,
             label: label.clone(),
             header: header.to_owned(),
+            value: value.to_owned(),
             as_sentence: match header {
                 _ if said.contains(is_unspaced) => statement.text.clone(),
                 "" => with_unit(&format!("{name} was {value}"), table, value),

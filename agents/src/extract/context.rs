@@ -202,6 +202,18 @@ impl<'a> StatementContext<'a> {
     }
 }
 
+/// The headings that confine what stands at this byte to a part of its subject, if any do.
+pub(crate) fn part_at(
+    source: &Source,
+    text: &SourceText,
+    byte: usize,
+    book: &Phrasebook,
+) -> Option<String> {
+    let place = Statement::new(String::new(), byte..text.all().len());
+    let context = StatementContext::of(source, text, &place, &[]);
+    Some(context.part_words(context.part(book)?))
+}
+
 /// In lower case, the labels of the rows that a table adds up to a total.
 fn part_names(text: &SourceText, book: &Phrasebook) -> HashSet<String> {
     let mut names = HashSet::new();

@@ -14,7 +14,7 @@ const SURROUNDING_BYTES: usize = 600;
 const PAIR_BYTES: usize = 280;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Statement {
+pub(crate) struct Statement {
     /// Its words, spaced and ended as a sentence.
     pub text: String,
     pub bytes: Range<usize>,
@@ -73,19 +73,21 @@ pub(super) fn spaced(words: &str) -> String {
 
 /// The place of a cell in its table.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct CellPlace {
+pub(crate) struct CellPlace {
     /// The first byte of its row.
     pub row: usize,
     /// What the row is called.
     pub label: String,
     pub header: String,
+    /// As the cell has it.
+    pub value: String,
     /// The statement with a verb, since the models that rank it were trained on sentences.
     pub as_sentence: String,
 }
 
 impl CellPlace {
     /// How much of its row's name `asked` holds. "Total assets" asks for no "Total current assets".
-    pub(super) fn label_fit(&self, asked: &Terms) -> f32 {
+    pub(crate) fn label_fit(&self, asked: &Terms) -> f32 {
         let plain = self.label.split(['(', '（']).next().unwrap_or_default();
         Terms::of(plain)
             .share_in(asked)

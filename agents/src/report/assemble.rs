@@ -6,6 +6,8 @@ use admiralty_core::{
     Claim, ClaimId, Plan, PortError, Report, Signal, SourceId, Stance, SubQuestionId,
 };
 
+use admiralty_evidence::Verdict;
+
 use crate::context::run::RunContext;
 use crate::data::check::{Check, Judgement};
 use crate::data::claims::{CheckedClaim, Claims, Origin};
@@ -81,6 +83,7 @@ pub(crate) async fn assemble(
             entry.sub_question,
         );
         bibliography.tally(&mut claim, &entry.judgements);
+        claim.working = entry.judgements.iter().find_map(|it| it.working.clone());
         for id in claim.cited().chain(claim.echoes.iter().copied()) {
             used.entry(id).or_default().insert(claim.sub_question);
         }
@@ -213,14 +216,37 @@ fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
     candidates.sort_by(|a, b| order(a).cmp(&order(b)).then(b.merit.total_cmp(&a.merit)));
     let mut kept: Vec<Listed<'_>> = Vec::new();
     for candidate in candidates {
-        if !kept.iter().any(|better| candidate.rewords(better)) {
-            kept.push(candidate);
+        match kept.iter_mut().find(|better| candidate.rewords(better)) {
+            Some(better) => better.adopt_support_of(&candidate),
+            None => kept.push(candidate),
         }
     }
     kept
 }
 
 impl Listed<'_> {
+    /// What supports a wording that implies this one supports this one, so the grade does not hang on which is shown.
+    fn adopt_support_of(&mut self, other: &Self) {
+        if !other.is_evidence_for(self) {
+            return;
+        }
+        let is_new = |it: &&&Judgement| {
+            self.checked
+                .judgement_of(&it.source)
+                .is_none_or(|own| own.stance != Some(Stance::Contradicts))
+                && self
+                    .judgements
+                    .iter()
+                    .all(|own| source_key(&own.source) != source_key(&it.source))
+        };
+        let sure = other
+            .judgements
+            .iter()
+            .filter(|it| it.stance == Some(Stance::Supports) && it.confidence >= Verdict::SURE);
+        let adopted = Vec::from_iter(sure.filter(is_new).copied());
+        self.judgements.extend(adopted);
+    }
+
     /// A model's wording needs some support to be shown at all, and under critical rigor every
     /// draft needs it from Tier 1/2.
     fn may_stand(&self, plan: &Plan) -> bool {

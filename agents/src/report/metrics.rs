@@ -38,7 +38,10 @@ pub(crate) fn measure(
         .chain(for_claims().flat_map(|found| &found.caveats)))
     .chain(account.caveats.iter().chain(&claims.caveats))
     .chain(usage.caveats.iter().chain(&spending.caveats));
-    report.caveats = sorted_once(caveats.cloned().collect());
+    let conflicts = claims
+        .standing()
+        .flat_map(|claim| claim.check.possible_conflicts());
+    report.caveats = sorted_once(caveats.cloned().chain(conflicts).collect());
 
     let metrics = &mut report.metrics;
     for service in log

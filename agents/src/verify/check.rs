@@ -1,8 +1,9 @@
 //! Has the judge read the sources nearest to a claim.
 
 use admiralty_core::retrieval::Query;
-use admiralty_core::{PortError, Source};
-use admiralty_evidence::closeness;
+use admiralty_core::{PortError, Role, Source};
+use admiralty_evidence::{Verdict, closeness};
+use futures::future::try_join_all;
 
 use crate::context::run::RunContext;
 use crate::data::check::{Check, Judgement};
@@ -13,7 +14,8 @@ use crate::gather::search::search_while;
 use crate::language::grammar::stands_alone;
 use crate::language::repeats::without_lead_in;
 use crate::language::terms::Terms;
-use crate::verify::evidence::{NearSource, choose_evidence};
+use crate::verify::evidence::{Evidence, NearSource, choose_evidence};
+use crate::verify::hearing::{Put, hear, second_opinion};
 
 /// While the last result is this close to the claim, there may be more that speak to it.
 const CROWDED_CLOSENESS: f32 = 0.7;
@@ -49,11 +51,7 @@ pub(crate) async fn check_claim(
         None => Check::new(claim, own.is_some(), search_local(run, claim).await?),
     };
     checked.said_on = origin.source().and_then(|source| source.published);
-    let Check {
-        judgements,
-        searches,
-        ..
-    } = &mut checked;
+    let (judgements, searches) = (&checked.judgements, &checked.searches);
     let mut pieces = choose_evidence(run, statement, own, searches, near).await?;
     // "It opened in May" can be held only against a source that speaks of the same thing.
     if statement != claim && !stands_alone(statement, true) {
@@ -63,28 +61,44 @@ pub(crate) async fn check_claim(
     pieces.retain(|evidence| {
         !judgements
             .iter()
-            .any(|judgement| source_key(&judgement.source) == source_key(evidence.source))
+            .any(|judgement| source_key(&judgement.source) == source_key(evidence.witness.source))
     });
 
-    let cells = Vec::from_iter(
-        pieces
-            .iter()
-            .map(|evidence| evidence.cell_saying(statement)),
-    );
-    let unsettled = pieces.iter().zip(&cells).filter(|(_, cell)| cell.is_none());
-    let passages = Vec::from_iter(unsettled.map(|(evidence, _)| evidence.passage()));
-    let mut verdicts = run
-        .ports
-        .judge
-        .judge(statement, &passages)
-        .await?
-        .into_iter();
-    for (evidence, cell) in pieces.iter().zip(cells) {
-        let verdict = cell.or_else(|| Some(evidence.in_snapshot(verdicts.next()?)));
-        judgements.extend(
-            verdict.map(|verdict| Judgement::new(evidence.source, &verdict, evidence.text.all())),
-        );
+    let is_quoted = origin.draft().is_some_and(|draft| !draft.is_by_model);
+    let judge = &*run.ports.judge;
+    let hearings = pieces.iter().map(async |evidence| {
+        let is_quoted_from_it = is_quoted && evidence.is_own();
+        hear(
+            judge,
+            Put {
+                statement,
+                in_context: claim,
+                is_quoted_from_it,
+            },
+            &evidence.witness,
+        )
+        .await
+    });
+    let mut new = Vec::new();
+    for (Evidence { witness, .. }, heard) in pieces
+        .iter()
+        .zip(try_join_all(Vec::from_iter(hearings)).await?)
+    {
+        let mut judgement = Judgement::new(witness.source, &heard.verdict, witness.text.all());
+        judgement.working = heard.working;
+        // A judge model of the user's gives its second opinion in a step of its own.
+        if checked.is_possible_conflict(&judgement)
+            && !run.may_show(Role::Judge, run.is_secret(witness.source))
+        {
+            match second_opinion(judge, statement, witness).await? {
+                Some(true) => judgement.confidence = Verdict::SURE,
+                Some(false) => (judgement.stance, judgement.quotes) = (None, Vec::new()),
+                None => {}
+            }
+        }
+        new.push(judgement);
     }
+    checked.judgements.extend(new);
     Ok(checked)
 }
 

@@ -1,22 +1,20 @@
 //! Chooses which sources the judge reads for a claim.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use admiralty_core::{PortError, Source, Stance, Tier};
+use admiralty_core::{PortError, Source, Tier};
 use admiralty_evidence::origins::{self, Work};
 use admiralty_evidence::text::{differ_in_fact, sentences};
-use admiralty_evidence::{Passage, TextIndex, Verdict, closeness};
+use admiralty_evidence::{TextIndex, closeness};
 use serde::{Deserialize, Serialize};
 
 use crate::context::run::RunContext;
 use crate::data::ids::source_key;
 use crate::data::search::SearchResults;
 use crate::data::search_log::{SearchLog, matches_in};
-use crate::data::source_text::{SourceExcerpt, SourceText};
-use crate::extract::cells::cell_saying;
 use crate::language::repeats::without_lead_in;
 use crate::language::terms::{Terms, scripts_differ};
+use crate::verify::witness::Witness;
 
 /// A source that shares less of the claim's wording is about something else.
 const LEAST_CLOSENESS: f32 = 0.3;
@@ -111,21 +109,11 @@ pub(crate) async fn nearest(
 }
 
 pub(crate) struct Evidence<'a> {
-    pub source: &'a Source,
-    pub text: Arc<SourceText>,
-    /// The part of it that the judge reads.
-    excerpt: SourceExcerpt,
+    pub witness: Witness<'a>,
     closeness: f32,
 }
 
 impl Evidence<'_> {
-    pub(crate) fn passage(&self) -> Passage<'_> {
-        let mut passage = Passage::new(&self.excerpt.text);
-        passage.title = self.source.title.as_deref();
-        passage.published = self.source.published;
-        passage
-    }
-
     /// Whether the claim was drafted from it.
     pub(crate) fn is_own(&self) -> bool {
         self.closeness.is_infinite()
@@ -133,38 +121,16 @@ impl Evidence<'_> {
 
     /// The share of `terms` that its title and excerpt hold.
     pub(crate) fn share_of(&self, terms: &Terms) -> f32 {
-        let title = self.source.title.as_deref().unwrap_or_default();
-        terms.share_in(&Terms::of(&format!("{title}\n{}", self.excerpt.text)))
-    }
-
-    /// A verdict on the excerpt, with its quotes placed in the whole text.
-    pub(crate) fn in_snapshot(&self, verdict: Verdict) -> Verdict {
-        let Some(stance) = verdict.stance() else {
-            return verdict;
-        };
-        let quotes = verdict
-            .quotes()
-            .iter()
-            .filter_map(|bytes| self.excerpt.place(bytes));
-        Verdict::new(stance, verdict.confidence(), self.text.all(), quotes)
-    }
-
-    /// Support, if `claim` is what code makes of one of its table cells.
-    pub(crate) fn cell_saying(&self, claim: &str) -> Option<Verdict> {
-        let mut stretches = self.excerpt.stretches.iter();
-        let quote =
-            stretches.find_map(|bytes| cell_saying(&self.text.snapshot, bytes.clone(), claim))?;
-        Some(Verdict::new(
-            Stance::Supports,
-            1.0,
-            self.text.all(),
-            [quote],
-        ))
+        let title = self.witness.source.title.as_deref().unwrap_or_default();
+        terms.share_in(&Terms::of(&format!(
+            "{title}\n{}",
+            self.witness.excerpt.text
+        )))
     }
 
     /// Whether its nearest sentence has another figure, date, name or negation than the claim.
     fn seems_to_dissent(&self, claim: &str) -> bool {
-        let (wanted, text) = (Terms::of(claim), &self.excerpt.text);
+        let (wanted, text) = (Terms::of(claim), &self.witness.excerpt.text);
         let shared = |range: std::ops::Range<usize>| {
             (wanted.share_in(&Terms::of(&text[range.clone()])), range)
         };
@@ -214,15 +180,13 @@ pub(crate) async fn choose_evidence<'a>(
         };
         if closeness >= LEAST_CLOSENESS {
             pieces.push(Evidence {
-                source,
-                text,
-                excerpt,
+                witness: Witness::new(source, text, excerpt.stretches),
                 closeness,
             });
         }
     }
     let can_wait = |evidence: &Evidence<'_>| {
-        !evidence.source.tier.is_trusted() && evidence.closeness.is_finite()
+        !evidence.witness.source.tier.is_trusted() && evidence.closeness.is_finite()
     };
     pieces.sort_by(|a, b| {
         can_wait(a)
@@ -255,7 +219,7 @@ fn spread_over_origins<'a>(
 ) -> Vec<Evidence<'a>> {
     let works: Vec<_> = pieces
         .iter()
-        .map(|evidence| Work::new(evidence.source, &evidence.excerpt.text))
+        .map(|evidence| Work::new(evidence.witness.source, &evidence.witness.excerpt.text))
         .collect();
     let origins = origins::assign(&run.ports.registry, &works);
     // Critical rigor hunts for dissent: further from the claim's wording, and beyond the usual number of origins.
@@ -270,7 +234,7 @@ fn spread_over_origins<'a>(
     let mut dissenting = BTreeSet::new();
     let mut goes_first = |evidence: &Evidence<'_>, origin| {
         let may_dissent =
-            evidence.source.tier.is_trusted() && evidence.closeness >= least_closeness;
+            evidence.witness.source.tier.is_trusted() && evidence.closeness >= least_closeness;
         let has_place = dissenting.len() < places && !dissenting.contains(origin);
         evidence.is_own()
             || (may_dissent

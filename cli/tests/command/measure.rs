@@ -46,7 +46,7 @@ async fn each_cited_page_is_read_once_and_an_unread_one_counts_against_nothing()
     assert_eq!(ran.lines()[0]["citations"][0]["domain_tier"], 1);
     assert_eq!(
         ran.lines()[6],
-        json!({"supported": 2, "checked": 4, "share_supported": 0.5, "uncited": ["It cost 9 crowns in 1970."]})
+        json!({"supported": 2, "checked": 4, "share_supported": 0.5, "unchecked": 3, "uncited": ["It cost 9 crowns in 1970."]})
     );
     assert_eq!(online.calls_to("/journal").await, 3);
     assert!(

@@ -6,9 +6,10 @@ use std::ops::Range;
 use admiralty_core::{Caveat, Document, MAX_QUOTE_CHARS, ModelUse, PartialDate, PortError, Stance};
 use async_trait::async_trait;
 
+pub use assertion::is_mere_mention;
 pub use verbatim::VerbatimJudge;
 #[cfg(feature = "local-models")]
-pub(crate) use {assertion::is_mere_mention, verbatim::word_for_word};
+pub(crate) use verbatim::word_for_word;
 
 /// The fewest characters in a quote, not counting spaces.
 const MIN_QUOTE_CHARS: usize = 6;
@@ -19,6 +20,16 @@ pub trait Judge: Send + Sync {
     /// One verdict for each passage, in order. No verdict depends on the other passages.
     async fn judge(&self, claim: &str, passages: &[Passage<'_>])
     -> Result<Vec<Verdict>, PortError>;
+
+    /// A second opinion on a verdict of [`judge`](Self::judge) that is not [sure](Verdict::SURE), from
+    /// a reader that is slower and better. `None` if there is none to give.
+    async fn reconsider(
+        &self,
+        _claim: &str,
+        _passage: &Passage<'_>,
+    ) -> Result<Option<Verdict>, PortError> {
+        Ok(None)
+    }
 
     /// The models that it has used so far.
     fn models(&self) -> Vec<ModelUse> {
@@ -41,6 +52,23 @@ pub struct Passage<'a> {
     pub title: Option<&'a str>,
     /// When it was published.
     pub published: Option<PartialDate>,
+    /// Who speaks in it, and is meant by its "we".
+    pub publisher: Option<&'a str>,
+    /// The stretches of `text` that stand under headings, in order.
+    #[doc(hidden)]
+    pub sections: &'a [Section],
+}
+
+/// A stretch of a passage, with the headings above it.
+#[doc(hidden)]
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Section {
+    /// Its first byte. It lasts until the next.
+    pub start: usize,
+    /// Where its own heading ends, which is `start` if that is not in the passage.
+    pub body: usize,
+    /// The outermost first.
+    pub headings: Vec<String>,
 }
 
 impl<'a> Passage<'a> {
@@ -50,7 +78,18 @@ impl<'a> Passage<'a> {
             text,
             title: None,
             published: None,
+            publisher: None,
+            sections: &[],
         }
+    }
+
+    pub(crate) fn section_at(&self, byte: usize) -> Option<&'a Section> {
+        self.sections.iter().rfind(|section| section.start <= byte)
+    }
+
+    pub(crate) fn is_heading(&self, byte: usize) -> bool {
+        self.section_at(byte)
+            .is_some_and(|section| byte < section.body)
     }
 }
 
@@ -60,6 +99,8 @@ impl<'a> From<&'a Document> for Passage<'a> {
             text: &document.text,
             title: document.title.as_deref(),
             published: document.published,
+            publisher: document.issuer.as_deref(),
+            sections: &[],
         }
     }
 }

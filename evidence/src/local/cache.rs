@@ -44,16 +44,6 @@ impl<O: Clone + Default + Send + 'static> Cache<O> {
         Ok(outputs)
     }
 
-    pub(super) fn entries(&self) -> Vec<(ContentHash, O)> {
-        self.halves
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .rev()
-            .flat_map(HashMap::clone)
-            .collect()
-    }
-
     fn get(&self, key: ContentHash) -> Option<O> {
         let found = self
             .halves

@@ -10,27 +10,29 @@ use super::reading::{Reading, read};
 use super::scoring::Weights;
 use crate::{Judge, Passage, Verdict};
 
-pub(super) struct LocalJudge(pub(super) Arc<ModelPool>);
+pub(super) struct LocalJudge {
+    pub(super) pool: Arc<ModelPool>,
+    pub(super) has_second_opinion: bool,
+}
 
 impl LocalJudge {
-    const MODELS: [Model; 5] = [
+    const MODELS: [Model; 6] = [
         Model::EnglishNli,
+        Model::LargeEnglishNli,
         Model::MultilingualNli,
         Model::EnglishReranker,
         Model::MultilingualReranker,
         Model::MultilingualEmbedder,
     ];
+}
 
-    async fn verdict(&self, claim: &str, passage: &Passage<'_>) -> Result<Verdict, PortError> {
-        Ok(match read(&self.0, claim, passage).await? {
-            Reading::Settled(verdict) => verdict,
-            Reading::Open { signals, quotes } => match Weights::FITTED.decide(&signals) {
-                (Some(stance), confidence) => {
-                    Verdict::new(stance, confidence, passage.text, quotes)
-                }
-                (None, confidence) => Verdict::neutral(confidence),
-            },
-        })
+fn weigh(reading: Reading, text: &str) -> Verdict {
+    match reading {
+        Reading::Settled(verdict) => verdict,
+        Reading::Open { signals, quotes } => match Weights::FITTED.decide(&signals) {
+            (Some(stance), confidence) => Verdict::new(stance, confidence, text, quotes),
+            (None, confidence) => Verdict::neutral(confidence),
+        },
     }
 }
 
@@ -41,14 +43,46 @@ impl Judge for LocalJudge {
         claim: &str,
         passages: &[Passage<'_>],
     ) -> Result<Vec<Verdict>, PortError> {
-        try_join_all(passages.iter().map(|passage| self.verdict(claim, passage))).await
+        let readings = try_join_all(
+            passages
+                .iter()
+                .map(|passage| read(&self.pool, claim, passage, false)),
+        )
+        .await?;
+        Ok(readings
+            .into_iter()
+            .zip(passages)
+            .map(|(reading, passage)| weigh(reading, passage.text))
+            .collect())
+    }
+
+    async fn reconsider(
+        &self,
+        claim: &str,
+        passage: &Passage<'_>,
+    ) -> Result<Option<Verdict>, PortError> {
+        if !self.has_second_opinion {
+            return Ok(None);
+        }
+        // The first reading's scores are remembered, so only the larger model runs.
+        let reading = read(&self.pool, claim, passage, true).await?;
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "SIG\t{}\t{}\t{reading:?}",
+                claim.replace(['\n', '\t'], " "),
+                passage.text.len()
+            );
+        }
+        let is_reconsidered =
+            matches!(&reading, Reading::Open { signals, .. } if signals.second_opinion.is_some());
+        Ok(is_reconsidered.then(|| weigh(reading, passage.text)))
     }
 
     fn models(&self) -> Vec<ModelUse> {
-        self.0.loaded(&Self::MODELS)
+        self.pool.loaded(&Self::MODELS)
     }
 
     fn caveats(&self) -> Vec<Caveat> {
-        self.0.caveats(&Self::MODELS)
+        self.pool.caveats(&Self::MODELS)
     }
 }

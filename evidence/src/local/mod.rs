@@ -3,6 +3,7 @@
 mod cache;
 pub mod fitting;
 mod judge;
+mod logit_file;
 mod pool;
 mod reader;
 mod reading;
@@ -49,6 +50,7 @@ const FOREIGN_PASSAGE_FLOOR: f32 = 0.6;
 #[derive(Clone)]
 pub struct LocalModels {
     pool: Arc<ModelPool>,
+    has_second_opinion: bool,
 }
 
 impl LocalModels {
@@ -56,6 +58,7 @@ impl LocalModels {
     pub fn new(hub: Hub) -> Self {
         Self {
             pool: Arc::new(ModelPool::new(Origin::Hub(hub))),
+            has_second_opinion: true,
         }
     }
 
@@ -66,12 +69,34 @@ impl LocalModels {
     pub fn from_folder(folder: impl Into<PathBuf>) -> Self {
         Self {
             pool: Arc::new(ModelPool::new(Origin::Folder(folder.into()))),
+            has_second_opinion: true,
         }
+    }
+
+    /// Whether the judge may ask a larger model about a contradiction of which it is not sure. It
+    /// may by default, and that model is then fetched when it is first needed.
+    #[must_use]
+    pub fn with_second_opinion(self, has_second_opinion: bool) -> Self {
+        Self {
+            has_second_opinion,
+            ..self
+        }
+    }
+
+    /// Keeps the judge's and the reranker's scores in `file`, so that a later process need not work
+    /// them out again. Nothing is kept if its folder is missing, or for models [from a folder](Self::from_folder).
+    #[must_use]
+    pub fn remembering_in(self, file: impl Into<PathBuf>) -> Self {
+        self.pool.remember_in(file.into());
+        self
     }
 
     /// A judge that weighs an entailment model's reading against exact checks of figures, dates and names.
     pub fn judge(&self) -> Arc<dyn Judge> {
-        Arc::new(LocalJudge(self.pool.clone()))
+        Arc::new(LocalJudge {
+            pool: self.pool.clone(),
+            has_second_opinion: self.has_second_opinion,
+        })
     }
 
     /// A reranker whose score is the sigmoid of a cross-encoder's logit.

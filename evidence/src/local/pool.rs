@@ -1,21 +1,23 @@
 //! Loads each model at most once, and runs it behind a cache.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use admiralty_core::{Caveat, ContentHash, ModelUse, PortError, blocking};
 use admiralty_inference::{Embedder, Hub, Model, PairClassifier, Precision, SpanReader};
 use tokio::sync::OnceCell;
 
 use super::cache::Cache;
+use super::logit_file::LogitFile;
 use crate::AnswerSpan;
 
 /// About 12 MB of each.
 const CACHED_LOGITS: usize = 100_000;
 const CACHED_VECTORS: usize = 8_000;
 const CACHED_SPANS: usize = 100_000;
-const CLASSIFIERS: [Model; 4] = [
+const CLASSIFIERS: [Model; 5] = [
     Model::EnglishNli,
+    Model::LargeEnglishNli,
     Model::MultilingualNli,
     Model::EnglishReranker,
     Model::MultilingualReranker,
@@ -60,7 +62,10 @@ pub(super) struct ModelPool {
     multilingual_embedder: Slot<Embedder>,
     reader: Slot<SpanReader>,
     spans: Cache<Option<AnswerSpan>>,
-    pub(super) logits: Cache,
+    logits: Cache,
+    logit_file: OnceLock<LogitFile>,
+    /// Set once that file has been read.
+    is_recalled: OnceCell<()>,
     vectors: Cache,
 }
 
@@ -74,8 +79,29 @@ impl ModelPool {
             reader: Slot::new(),
             spans: Cache::new(CACHED_SPANS),
             logits: Cache::new(CACHED_LOGITS),
+            logit_file: OnceLock::new(),
+            is_recalled: OnceCell::new(),
             vectors: Cache::new(CACHED_VECTORS),
         }
+    }
+
+    /// Keeps logits in `file`, unless the models are the user's own, whose weights are not pinned.
+    pub(super) fn remember_in(&self, file: PathBuf) {
+        if matches!(self.origin, Origin::Hub(_)) {
+            self.logit_file.get_or_init(|| LogitFile(file));
+        }
+    }
+
+    async fn recall(&self) {
+        let Some(file) = self.logit_file.get().cloned() else {
+            return;
+        };
+        let read = async || {
+            for (key, logits) in blocking(move || Ok(file.read())).await.unwrap_or_default() {
+                self.logits.put(key, logits);
+            }
+        };
+        self.is_recalled.get_or_init(read).await;
     }
 
     /// Whether a judge or a reranker can be had, which it takes loading it to know.
@@ -97,16 +123,25 @@ impl ModelPool {
         let Some(classifier) = self.classifier(model).await else {
             return Ok(None);
         };
+        self.recall().await;
         let inputs = pairs.iter().map(|&(first, second)| {
-            let key = ContentHash::of(format!("{}\0{first}\0{second}", model.name()));
-            (key, (first.to_owned(), second.to_owned()))
+            let key = ContentHash::of(format!("{}\0{first}\0{second}", model.revision()));
+            (key, (key, first.to_owned(), second.to_owned()))
         });
-        let compute = move |pairs: &[(String, String)]| {
-            let pairs: Vec<_> = pairs
-                .iter()
-                .map(|(first, second)| (first.as_str(), second.as_str()))
-                .collect();
-            classifier.classify(&pairs).map_err(PortError::permanent)
+        let file = self.logit_file.get().cloned();
+        let compute = move |inputs: &[(ContentHash, String, String)]| {
+            let pairs = Vec::from_iter(
+                inputs
+                    .iter()
+                    .map(|(_, first, second)| (&**first, &**second)),
+            );
+            let logits = classifier.classify(&pairs).map_err(PortError::permanent)?;
+            if let Some(file) = file {
+                file.append(&Vec::from_iter(
+                    inputs.iter().map(|input| input.0).zip(logits.clone()),
+                ));
+            }
+            Ok(logits)
         };
         self.logits.outputs(inputs, compute).await.map(Some)
     }
@@ -230,13 +265,13 @@ impl ModelPool {
     pub(super) fn caveats(&self, among: &[Model]) -> Vec<Caveat> {
         let caveat = |&model: &Model| {
             let cause = self.outcome(model)?.err()?.to_string();
-            Some(if is_judge(model) {
-                Caveat::JudgeUnavailable { cause }
-            } else {
-                Caveat::ModelUnavailable {
+            Some(match model {
+                Model::LargeEnglishNli => Caveat::NoSecondOpinion { cause },
+                _ if is_judge(model) => Caveat::JudgeUnavailable { cause },
+                _ => Caveat::ModelUnavailable {
                     role: role(model).to_owned(),
                     cause,
-                }
+                },
             })
         };
         among.iter().filter_map(caveat).collect()
@@ -316,13 +351,17 @@ fn load_classifier(model: Model, folder: PathBuf) -> Result<PairClassifier, Port
 }
 
 fn is_judge(model: Model) -> bool {
-    matches!(model, Model::EnglishNli | Model::MultilingualNli)
+    matches!(
+        model,
+        Model::EnglishNli | Model::LargeEnglishNli | Model::MultilingualNli
+    )
 }
 
 fn role(model: Model) -> &'static str {
     match model {
         Model::EnglishEmbedder | Model::MultilingualEmbedder => "embedder",
         Model::EnglishReader => "reader",
+        Model::LargeEnglishNli => "second opinion",
         _ if is_judge(model) => "judge",
         _ => "reranker",
     }

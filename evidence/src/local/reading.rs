@@ -8,7 +8,7 @@ use admiralty_inference::Model;
 use super::pool::{ModelPool, Models};
 use super::scoring::Signals;
 use super::shortlist::Shortlist;
-use super::specifics::{Missing, in_one_notation, is_finding, shares_anchors};
+use super::specifics::{Missing, in_one_notation, is_general, shares_anchors};
 use crate::index::distinct_terms;
 use crate::judge::{is_mere_mention, word_for_word};
 use crate::text::copies::{Change, change};
@@ -16,13 +16,15 @@ use crate::text::{Facts, is_english, language};
 use crate::{Passage, Verdict};
 
 /// Below this logit from the reranker, a passage is on another subject and the judge model is spared.
-const LEAST_RELEVANCE: f32 = -4.0;
-/// A finding is often retold in quite other words.
-const LEAST_FINDING_RELEVANCE: f32 = -10.0;
+const LEAST_RELEVANCE: f32 = -6.0;
+/// A claim with no name, date or amount is often retold in quite other words.
+const LEAST_GENERAL_RELEVANCE: f32 = -10.0;
 /// The like floor for the cosine of a claim and a sentence in another language.
 const LEAST_SIMILARITY: f32 = 0.35;
 /// How many sentences of a text in another language are embedded.
 const MAX_EMBEDDED: usize = 96;
+/// The larger model is slow, so it reads only the closest sentences.
+const RECONSIDERED_SENTENCES: usize = 2;
 const MAX_TITLE_CHARS: usize = 200;
 /// A word changed in a near copy is a synonym only if the model puts entailment this far above contradiction.
 const SYNONYM_MARGIN: f32 = 1.5;
@@ -60,11 +62,21 @@ pub(super) async fn read(
     pool: &ModelPool,
     claim: &str,
     passage: &Passage<'_>,
+    wants_second_opinion: bool,
 ) -> Result<Reading, PortError> {
     let neutral = |confidence| Ok(Reading::Settled(Verdict::neutral(confidence)));
     let text = passage.text;
     let owned = (claim.to_owned(), text.to_owned());
     let (mut list, languages) = match blocking(move || Ok(preview(&owned.0, &owned.1))).await? {
+        Preview::Settled(verdict)
+            if verdict.stance() == Some(Stance::Contradicts)
+                && verdict
+                    .quotes()
+                    .iter()
+                    .all(|quote| passage.is_heading(quote.start)) =>
+        {
+            return neutral(1.0);
+        }
         Preview::Settled(verdict) => return Ok(Reading::Settled(verdict)),
         Preview::Open(list, languages) => (list, languages),
     };
@@ -121,17 +133,19 @@ pub(super) async fn read(
         )
     };
     let (facts, sentence) = (Facts::of(claim), list.words(text, key));
-    let is_finding = is_finding(claim, &facts, &evidence);
+    let is_general = is_general(&facts);
     if relevance
-        < if is_finding {
-            LEAST_FINDING_RELEVANCE
+        < if is_general {
+            LEAST_GENERAL_RELEVANCE
         } else {
             LEAST_RELEVANCE
         }
     {
         return neutral(1.0);
     }
-    let premise = premise(claim, passage, &list, &window);
+    let key_bytes = list.sentences[key].range.clone();
+    let in_context = |body: String| with_context(claim, passage, key_bytes.start, body);
+    let premise = in_context(list.excerpt(text, &window));
     let respelt = |text: &str| {
         if languages == Languages::SameOther {
             text.to_owned()
@@ -146,6 +160,12 @@ pub(super) async fn read(
         return neutral(0.0);
     };
 
+    let alone = respelt(&in_context(sentence.to_owned()));
+    let key_entailment = pool
+        .entailment(models.judge, &alone, &respelt(claim))
+        .await?
+        .unwrap_or(entailment);
+
     let mut in_window = Missing::new(&facts, &Facts::of(&premise));
     let mut on_page = Missing::new(&facts, &page_facts(passage, &in_window).await?);
     if languages == Languages::Different {
@@ -153,8 +173,16 @@ pub(super) async fn read(
         on_page.forget_names();
     }
     let change = change(claim, sentence);
-    let signals = Signals {
+    let mut signals = Signals {
         entailment,
+        key_entailment,
+        second_opinion: None,
+        window_coverage: list.coverage(&window),
+        page_coverage: list.coverage(&Vec::from_iter(0..list.sentences.len())),
+        key_coverage: list.coverage(&[key]),
+        terms: distinct_terms(claim).len() as f32,
+        window_lacks_name: in_window.has_name(),
+        is_fragment: passage.is_heading(key_bytes.start) || list.is_cut_off(text, key),
         is_multilingual: languages != Languages::English,
         relevance,
         lacks_number: in_window.has_amount()
@@ -162,15 +190,23 @@ pub(super) async fn read(
             || in_window.has_rival_label(&facts, sentence),
         lacks_name: in_window.has_name() && on_page.has_name(),
         differs_in_negation: facts.is_negated() != Facts::of(sentence).is_negated(),
-        is_finding,
+        is_general,
         has_rival_amount: in_window.has_rival_amount(&facts, sentence),
         is_other_subject: change == Some(Change::Subject)
             || in_window.shows_another_subject(claim, sentence),
         is_compound: claim.contains(['，', '；', ';']) || claim.contains(", "),
     };
-    let quotes = window
-        .iter()
-        .map(|&index| list.sentences[index].range.clone())
+    if wants_second_opinion && signals.leans_to_contradiction() {
+        let closest =
+            in_context(list.in_order(text, &window[..window.len().min(RECONSIDERED_SENTENCES)]));
+        signals.second_opinion = pool
+            .entailment(Model::LargeEnglishNli, &respelt(&closest), &respelt(claim))
+            .await?;
+    }
+    let quotes = list
+        .needed(&window)
+        .into_iter()
+        .map(|index| list.sentences[index].range.clone())
         .collect();
     Ok(Reading::Open { signals, quotes })
 }
@@ -326,21 +362,30 @@ async fn match_by_meaning(pool: &ModelPool, claim: &str, text: &str, list: &mut 
     list.sentences.iter().any(|sentence| sentence.overlap > 0.0)
 }
 
-/// What the judge model reads: an excerpt, after the title if that supplies a term which the excerpt lacks.
-fn premise(claim: &str, passage: &Passage<'_>, list: &Shortlist, window: &[usize]) -> String {
-    let body = list.excerpt(passage.text, window);
-    let (wanted, held) = (distinct_terms(claim), distinct_terms(&body));
-    let helps = |title: &&str| {
-        title.chars().count() <= MAX_TITLE_CHARS
-            && !is_mere_mention(title, claim)
-            && distinct_terms(title)
-                .iter()
-                .any(|term| wanted.contains(term) && !held.contains(term))
-    };
-    match passage.title.filter(helps) {
-        Some(title) => format!("{}. {body}", title.trim_end_matches(['.', ' '])),
-        None => body,
+/// `body`, after each of the publisher, the title and the headings at byte `at` that supplies a term which it lacks.
+fn with_context(claim: &str, passage: &Passage<'_>, at: usize, body: String) -> String {
+    let (wanted, mut held) = (distinct_terms(claim), distinct_terms(&body));
+    let headings = passage
+        .section_at(at)
+        .into_iter()
+        .flat_map(|section| &section.headings);
+    let mut premise = String::new();
+    for name in passage
+        .title
+        .into_iter()
+        .chain(passage.publisher)
+        .chain(headings.map(String::as_str))
+    {
+        let terms = distinct_terms(name);
+        let helps = terms
+            .iter()
+            .any(|term| wanted.contains(term) && !held.contains(term));
+        if helps && name.chars().count() <= MAX_TITLE_CHARS && !is_mere_mention(name, claim) {
+            premise.extend([name.trim_end_matches(['.', ' ']), ". "]);
+            held.extend(terms);
+        }
     }
+    premise + &body
 }
 
 /// The facts of the whole page, where a date or a name is often given only once. Read only if the window lacks one.
@@ -353,8 +398,9 @@ async fn page_facts(passage: &Passage<'_>, in_window: &Missing<'_>) -> Result<Fa
         .map(|date| date.to_string())
         .unwrap_or_default();
     let page = format!(
-        "{published}\n{}\n{}",
+        "{published}\n{}\n{}\n{}",
         passage.title.unwrap_or_default(),
+        passage.publisher.unwrap_or_default(),
         passage.text
     );
     blocking(move || Ok(Facts::of(&page))).await

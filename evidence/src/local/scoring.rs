@@ -14,6 +14,14 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 pub struct Signals {
     /// The judge model's logits: entailment, neutral, contradiction.
     pub(super) entailment: [f32; 3],
+    pub(super) key_entailment: [f32; 3],
+    pub(super) second_opinion: Option<[f32; 3]>,
+    pub(super) window_coverage: f32,
+    pub(super) page_coverage: f32,
+    pub(super) key_coverage: f32,
+    pub(super) terms: f32,
+    pub(super) window_lacks_name: bool,
+    pub(super) is_fragment: bool,
     pub(super) is_multilingual: bool,
     /// The reranker's logit.
     pub(super) relevance: f32,
@@ -23,10 +31,15 @@ pub struct Signals {
     pub(super) has_rival_amount: bool,
     pub(super) is_other_subject: bool,
     pub(super) is_compound: bool,
-    pub(super) is_finding: bool,
+    pub(super) is_general: bool,
 }
 
 impl Signals {
+    pub(super) fn leans_to_contradiction(&self) -> bool {
+        let lean = |[entails, neutral, contradicts]: [f32; 3]| contradicts - entails.max(neutral);
+        !self.is_multilingual && lean(self.entailment).max(lean(self.key_entailment)) > -1.5
+    }
+
     /// The features that speak for or against a stance. Each can move its odds one way only.
     pub fn features(&self, stance: Stance) -> [f32; FEATURES] {
         let [entails, neutral, contradicts] = self.entailment;
@@ -42,7 +55,7 @@ impl Signals {
                 self.lacks_name.into(),
             ],
             Stance::Contradicts => {
-                let denies_finding = self.is_finding && self.differs_in_negation;
+                let denies_finding = self.is_general && self.differs_in_negation;
                 [
                     1.0,
                     contradicts - neutral,
@@ -58,7 +71,7 @@ impl Signals {
     /// The model's usual mistake is to confuse two things with like names. A general finding, or one
     /// amount set against another, leaves it less room for that.
     fn is_clear_cut(&self, stance: Stance) -> bool {
-        self.is_finding || (stance == Stance::Contradicts && self.has_rival_amount)
+        self.is_general || (stance == Stance::Contradicts && self.has_rival_amount)
     }
 
     /// No odds outweigh these rules. They are stricter outside English, where the weights were not
@@ -170,7 +183,7 @@ mod tests {
             has_rival_amount: false,
             is_other_subject: false,
             is_compound: false,
-            is_finding: false,
+            is_general: false,
         };
         change(&mut signals);
         Weights::FITTED.decide(&signals).0

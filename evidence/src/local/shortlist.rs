@@ -15,6 +15,8 @@ const USUAL_WINDOW_SENTENCES: usize = 3;
 const MAX_WINDOW_CHARS: usize = 900;
 /// In bytes, which follow a model's tokens more closely than characters do.
 const MAX_WHOLE_BYTES: usize = 800;
+/// The share of the claim's terms that a further sentence must add to be quoted.
+const LEAST_QUOTED_GAIN: f32 = 0.12;
 /// The reranker's logit for a passage on another subject.
 const IRRELEVANT: f32 = -10.0;
 
@@ -145,16 +147,47 @@ impl Shortlist {
 
     /// The window's sentences in the text's order, or all of a short text, where every sentence is context.
     pub(super) fn excerpt(&self, text: &str, window: &[usize]) -> String {
-        let is_short = text.len() <= MAX_WHOLE_BYTES;
+        match text.len() <= MAX_WHOLE_BYTES {
+            true => self.in_order(text, &Vec::from_iter(0..self.sentences.len())),
+            false => self.in_order(text, window),
+        }
+    }
+
+    /// These sentences, in the text's order.
+    pub(super) fn in_order(&self, text: &str, chosen: &[usize]) -> String {
         let mut excerpt = String::new();
-        for index in (0..self.sentences.len()).filter(|index| is_short || window.contains(index)) {
+        for index in (0..self.sentences.len()).filter(|index| chosen.contains(index)) {
             excerpt.push_str(self.words(text, index));
-            let is_cut_off = text[self.sentences[index].range.end..]
+            let is_broken = text[self.sentences[index].range.end..]
                 .trim_start()
                 .starts_with(['.', '…', '·', '|']);
-            excerpt.push_str(if is_cut_off { " ... " } else { " " });
+            excerpt.push_str(if is_broken { " ... " } else { " " });
         }
         excerpt.trim_end().to_owned()
+    }
+
+    /// Whether a sentence breaks off, as those of a search snippet do.
+    pub(super) fn is_cut_off(&self, text: &str, index: usize) -> bool {
+        let (words, rest) = (
+            self.words(text, index),
+            text[self.sentences[index].range.end..].trim_start(),
+        );
+        words.ends_with('…')
+            || words.ends_with("...")
+            || (words.ends_with(char::is_alphabetic) && rest.starts_with(['.', '…']))
+    }
+
+    /// The window's first sentence, and each later one that adds a fair share of the claim.
+    pub(super) fn needed(&self, window: &[usize]) -> Vec<usize> {
+        let mut needed = Vec::new();
+        for &index in window {
+            let before = self.coverage(&needed);
+            needed.push(index);
+            if needed.len() > 1 && self.coverage(&needed) - before < LEAST_QUOTED_GAIN {
+                needed.pop();
+            }
+        }
+        needed
     }
 
     /// The share of the claim's terms that these sentences hold between them.

@@ -1,11 +1,8 @@
 //! Compares a claim's figures, dates and names with a source's, which an entailment model does loosely.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
-
 use crate::text::words::WordList;
 use crate::text::words::has_word_of;
-use crate::text::{Date, Facts, Figure, Name, terms};
+use crate::text::{Date, Facts, Figure, Name};
 
 static ESTIMATING: WordList = WordList::new(
     "estimate estimates estimated forecast forecasts forecasted projects projected projection predicts predicted expects \
@@ -18,12 +15,6 @@ static FUTURE: WordList = WordList::new("will won't poised prepares prepare prep
 static RELATIVE_TIME: WordList = WordList::new(
     "yesterday today tonight tomorrow ago monday tuesday wednesday thursday friday saturday sunday",
 );
-static EFFECT_TERMS: LazyLock<HashSet<String>> = LazyLock::new(|| {
-    let words = "associated significant significantly risk effect ineffective efficacy reduce reduction increase decrease inhibit \
-        induce prevent protect improve impair promote enhance suppress correlate treatment treat therapy trial patients \
-        infection disease severity mortality benefit beneficial";
-    terms(words).into_iter().collect()
-});
 
 /// What a claim states that some evidence does not.
 pub(super) struct Missing<'a> {
@@ -129,7 +120,7 @@ impl<'a> Missing<'a> {
             && ours.is_negated() == theirs.is_negated();
         // The "will" of "garlic will not protect you" foretells nothing.
         let is_forecast = match (has_word_of(&FUTURE, claim), has_word_of(&FUTURE, sentence)) {
-            (true, false) => !is_finding(claim, &ours, sentence),
+            (true, false) => !is_general(&ours),
             (foretells, other_foretells) => foretells != other_foretells,
         };
         differences > 1
@@ -141,13 +132,10 @@ impl<'a> Missing<'a> {
     }
 }
 
-/// Whether a claim with no name, date or amount speaks of an effect, or meets evidence that does.
-pub(super) fn is_finding(claim: &str, facts: &Facts, evidence: &str) -> bool {
-    let nothing = Facts::default();
-    let all = Missing::new(facts, &nothing);
-    let tells_of_effect = |text: &str| terms(text).iter().any(|term| EFFECT_TERMS.contains(term));
+/// Whether a claim has no name, date or amount.
+pub(super) fn is_general(facts: &Facts) -> bool {
+    let all = Missing::new(facts, &Facts::default());
     !(all.has_amount() || all.has_date() || all.has_name())
-        && (tells_of_effect(claim) || tells_of_effect(evidence))
 }
 
 /// Respells large numbers, since the model cannot tell that `12亿`, `1,200 million` and `1.2bn` are one.

@@ -127,7 +127,7 @@ impl Figure {
     }
 
     /// Whether it says which one is meant, as in "season 3" or "the 93rd", and not how many.
-    pub(crate) fn is_label(&self) -> bool {
+    pub fn is_label(&self) -> bool {
         self.is_label
     }
 
@@ -139,7 +139,7 @@ impl Figure {
     }
 
     /// Whether both are one amount once units are converted, or `None` if they measure different things.
-    pub(crate) fn is_amount_of(&self, other: &Self) -> Option<bool> {
+    pub fn is_amount_of(&self, other: &Self) -> Option<bool> {
         if self.unit == other.unit {
             return Some(self.agrees_with(other));
         }
@@ -151,6 +151,22 @@ impl Figure {
         // Converted amounts are rounded twice.
         let is_close = (ours - self.value).abs() <= self.value.abs() * 0.02;
         (base == other_base).then(|| is_close || self.admits(ours) || other.admits(theirs))
+    }
+
+    /// Its unit's usual spelling, if it has one that is known.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.unit
+    }
+
+    /// Whether it is how one would write `result`. Among many sums one is near any figure, so "about" allows little.
+    pub fn is_rounding_of(&self, result: f64) -> bool {
+        let slack = if self.bound == Bound::Exact {
+            1e-9
+        } else {
+            0.03
+        };
+        let size = self.value.abs();
+        (result.abs() - size).abs() <= (self.step * 0.5).min(size * 0.1) + size * slack
     }
 
     /// Whether it is a floor or a ceiling, as "over 300" is.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use admiralty_artifacts::escape;
 
-use super::{Audit, AuditedSentence, Standing};
+use super::{Audit, AuditedPart, AuditedSentence, Standing};
 
 impl Audit {
     /// The share supported, and how many sentences have each verdict, in a sentence or two.
@@ -20,10 +20,11 @@ impl Audit {
         let share = self.supported();
         let headline = match share.ratio() {
             Some(ratio) => format!(
-                "Supported: {} of the {} cited sentences whose pages were read ({:.0}%).",
+                "Supported: {} of the {} cited sentences whose pages were read ({:.0}%). Not checked: {} more.",
                 share.count(),
                 share.total(),
-                (100.0 * ratio).floor()
+                (100.0 * ratio).floor(),
+                self.unchecked()
             ),
             None => "No cited page could be read, so nothing was checked.".to_owned(),
         };
@@ -40,6 +41,7 @@ impl Audit {
         let mut blocks = vec!["# Audit".to_owned(), self.summary()];
         for verdict in [
             Contradicted,
+            Retracted,
             NotFound,
             DeadLink,
             PartlySupported,
@@ -72,8 +74,29 @@ impl Audit {
     }
 }
 
+impl AuditedSentence {
+    /// A line for each claim of it that failed, with the nearest quote, and for each calculation.
+    pub fn findings(&self) -> Vec<String> {
+        let finding = |part: &AuditedPart| match (part.verdict, &part.quote) {
+            (Standing::Supported, _) => Some(format!("Worked out: {}", part.working.as_ref()?)),
+            (Standing::Contradicted, _) => {
+                (self.parts.len() > 1).then(|| format!("Contradicted: {}", part.claim))
+            }
+            (_, Some(quote)) => Some(format!("Not found: {} Nearest: “{quote}”", part.claim)),
+            (_, None) => (self.parts.len() > 1).then(|| format!("Not found: {}", part.claim)),
+        };
+        self.parts.iter().filter_map(finding).collect()
+    }
+}
+
 fn entry(sentence: &AuditedSentence) -> String {
     let mut lines = vec![format!("- {}", escape(&sentence.claim))];
+    lines.extend(
+        sentence
+            .findings()
+            .iter()
+            .map(|finding| format!("  - {}", escape(finding))),
+    );
     for cited in &sentence.citations {
         lines.push(format!(
             "  - {}, Tier {}: **{}**",

@@ -2,6 +2,7 @@
 //!
 //! It goes by lines, since reference lists are seldom the Markdown that they look like.
 
+use super::author_year::is_author_year;
 use super::links;
 use super::references::References;
 
@@ -9,7 +10,15 @@ use super::references::References;
 pub(super) enum Block {
     Heading(String),
     Prose(String),
-    Row(String),
+    /// One entry of a list.
+    Item(String),
+    Row(Vec<Cell>),
+}
+
+pub(super) struct Cell {
+    /// Empty if it has none.
+    pub(super) header: String,
+    pub(super) source: String,
 }
 
 /// The level of a heading that is only a bold or bare line.
@@ -102,12 +111,12 @@ impl<'a> Writer<'a> {
         } else if let Some((label, rest)) = self.entry(line, text) {
             self.references.push(Some(label), rest);
             self.open = Open::Reference;
-        } else if item.is_none() && open == Open::Reference
+        } else if item.is_none() && open == Open::Reference && !is_author_year(line)
             || is_listing && self.references.awaits_address() && line.contains("://")
         {
             self.references.extend_last(line);
             self.open = Open::Reference;
-        } else if is_listing && (item.is_some() || line.contains("://")) {
+        } else if is_listing && (item.is_some() || line.contains("://") || is_author_year(line)) {
             self.references.push(None, text);
         } else if line.contains('|') && next.contains('|') && is_rule(next) && !next.is_empty() {
             self.headers = cells(line);
@@ -116,12 +125,15 @@ impl<'a> Writer<'a> {
             self.blocks.push(Block::Row(self.row(line)));
         } else {
             match self.blocks.last_mut() {
-                Some(Block::Prose(prose)) if open == Open::Prose && item.is_none() => {
+                Some(Block::Prose(prose) | Block::Item(prose))
+                    if open == Open::Prose && item.is_none() =>
+                {
                     prose.extend(["\n", text]);
                 }
                 _ if is_bold(text) && !text.contains("://") => {
                     return self.blocks.push(Block::Heading(text.to_owned()));
                 }
+                _ if item.is_some() => self.blocks.push(Block::Item(text.to_owned())),
                 _ => self.blocks.push(Block::Prose(text.to_owned())),
             }
             self.open = Open::Prose;
@@ -136,7 +148,8 @@ impl<'a> Writer<'a> {
         let bracketed = || {
             let found = pattern!(r"^\**\\?[\[【［]\^?(\d+)\\?[\]】］]").captures(text);
             // Outside a list, "[1](url) found that…" opens a sentence.
-            let has_address = || pattern!(r"^[^(].*https?://").is_match(text_after_mark(text));
+            let has_address =
+                || pattern!(r"^[^(].*(https?://|corpus:)").is_match(text_after_mark(text));
             found.filter(|_| is_listing || has_address())
         };
         match defined.or_else(linked).or_else(bracketed) {
@@ -145,19 +158,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A row as one sentence, each cell after the first under its header.
-    fn row(&self, line: &str) -> String {
-        let cells = cells(line).into_iter().enumerate();
-        let said =
-            cells
-                .filter(|(_, cell)| !is_rule(cell))
-                .map(|(at, cell)| match self.headers.get(at) {
-                    Some(header) if at > 0 && (1..=LONGEST_HEADER).contains(&header.len()) => {
-                        format!("{header}: {cell}")
-                    }
-                    _ => cell.to_owned(),
-                });
-        Vec::from_iter(said).join("; ")
+    fn row(&self, line: &str) -> Vec<Cell> {
+        let cell = |(at, source): (usize, &str)| {
+            let header = self
+                .headers
+                .get(at)
+                .filter(|header| header.len() <= LONGEST_HEADER);
+            Cell {
+                header: header.copied().unwrap_or_default().to_owned(),
+                source: source.to_owned(),
+            }
+        };
+        cells(line).into_iter().enumerate().map(cell).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use pulldown_cmark::{Event, Options, Parser};
 use regex::Captures;
 
+use super::author_year::without_author_years;
 use super::links::{self, Link};
-use super::references::References;
+use super::references::{References, UNLISTED};
 
 /// These enclose a citation's index while the markup is read. They are punctuation, so emphasis
 /// closes before them as it did before the bracket.
@@ -26,7 +27,11 @@ impl Passage {
             format!("{OPEN}{}{CLOSE}", cited.len() - 1)
         };
         let markdown = markdown.replace([OPEN, CLOSE], "");
-        let linked = without_links(&markdown, references, &mut hold);
+        let linked = without_author_years(
+            &without_links(&markdown, references, &mut hold),
+            references,
+            &mut hold,
+        );
         // CommonMark leaves bold unread between Chinese punctuation and a letter.
         let marked = plain(&without_marks(&linked, references, &mut hold)).replace("**", "");
         // Brackets and commas that held only citations go with them.
@@ -142,7 +147,11 @@ fn without_marks(
         let urls = if let Some(list) = part("list") {
             references.numbered(list, false)
         } else if let Some(note) = part("note") {
-            Some(references.get(note).unwrap_or_default())
+            Some(
+                references
+                    .get(note)
+                    .unwrap_or_else(|| vec![format!("{UNLISTED}[^{note}]")]),
+            )
         } else if let Some(words) = part("words") {
             kept = words;
             references.get(part("label").unwrap_or(words))

@@ -9,7 +9,7 @@ pub(super) struct Link<'a> {
     pub(super) span: Range<usize>,
     /// Empty for a bare address.
     pub(super) label: &'a str,
-    /// `None` if it leads to no web page.
+    /// `None` if it leads to neither a web page nor a document.
     pub(super) url: Option<String>,
     pub(super) is_image: bool,
 }
@@ -17,7 +17,7 @@ pub(super) struct Link<'a> {
 /// The links and bare addresses outside code, in order.
 pub(super) fn find(text: &str) -> Vec<Link<'_>> {
     let tokens = pattern!(
-        r#"`[^`\n]+`|\\[\[\]`]|\]\(|[\[\]]|<(?i:https?)://[^<>\n]+>|(?i:https?)://(?:\\[_&~*#()]|[^\s<>"`\\\[\]|，。；、（）【】“”])+"#
+        r#"`[^`\n]+`|\\[\[\]`]|\]\(|[\[\]]|<(?i:https?)://[^<>\n]+>|(?:(?i:https?)://|\bcorpus:\b)(?:\\[_&~*#()]|[^\s<>"`\\\[\]|，。；、（）【】“”])+"#
     );
     let (mut links, mut open, mut at) = (Vec::<Link>::new(), Vec::new(), 0);
     while let Some(token) = tokens.find_at(text, at) {
@@ -36,7 +36,7 @@ pub(super) fn find(text: &str) -> Vec<Link<'_>> {
                 links.push(Link {
                     span: start - usize::from(is_image)..at + length + 1,
                     label: &text[start + 1..token.start()],
-                    url: web_address(&text[at..at + length]).filter(|_| !is_image),
+                    url: address(&text[at..at + length]).filter(|_| !is_image),
                     is_image,
                 });
                 at += length + 1;
@@ -47,7 +47,7 @@ pub(super) fn find(text: &str) -> Vec<Link<'_>> {
                 links.push(Link {
                     span: token.start()..token.start() + bare.len(),
                     label: "",
-                    url: web_address(bare),
+                    url: address(bare),
                     is_image: false,
                 });
             }
@@ -100,9 +100,15 @@ fn without_trailing_punctuation(mut address: &str) -> &str {
     }
 }
 
-fn web_address(written: &str) -> Option<String> {
+fn address(written: &str) -> Option<String> {
     let untitled = pattern!(r#"\s+"[^"]*"$"#).replace(written.trim(), "");
     let address = untitled.trim_start_matches('<').trim_end_matches('>');
+    let local = pattern!(
+        r"(?i)^(?:corpus:\S.*|[^:#?/][^:#?]*\.(?:md|markdown|txt|rst|pdf|docx|odt|html?|csv|xlsx|ods|pptx|epub|eml|jsonl)(?:#.*)?)$"
+    );
+    if local.is_match(address) {
+        return Some(address.replace("\\_", "_").replace("%20", " "));
+    }
     pattern!(r"(?i)^https?://\S").is_match(address).then(|| {
         address
             .replace('\\', "")

@@ -4,6 +4,10 @@ use std::collections::HashMap;
 
 use super::links;
 
+/// Opens a mark that matches no entry, where it stands among addresses.
+pub(super) const UNLISTED: &str = "unlisted:";
+/// The start of an entry, in which its first author and its year are sought.
+const OPENING_BYTES: usize = 400;
 /// A wider range is no citation.
 const WIDEST_RANGE: u32 = 100;
 /// An unlisted number above this is a year or an amount.
@@ -15,6 +19,8 @@ const MOST_ADDRESSES: usize = 20;
 pub(super) struct References {
     entries: Vec<Vec<String>>,
     by_label: HashMap<String, usize>,
+    /// The start of each entry, by its first word.
+    openings: HashMap<String, Vec<(usize, String)>>,
 }
 
 impl References {
@@ -34,6 +40,12 @@ impl References {
         if urls.is_empty() {
             urls.extend(identified(text));
         }
+        let opening = text[..text.floor_char_boundary(OPENING_BYTES)]
+            .trim_start_matches(|c: char| !c.is_alphabetic());
+        self.openings
+            .entry(first_word(opening))
+            .or_default()
+            .push((place, opening.to_owned()));
         self.entries.push(urls);
     }
 
@@ -57,6 +69,19 @@ impl References {
         Some(urls.iter().take(MOST_ADDRESSES).cloned().collect())
     }
 
+    /// The entry whose first author is `name`, and which gives `year`.
+    pub(super) fn by_author(&self, name: &str, year: &str) -> Option<Vec<String>> {
+        let mut entries = self.openings.get(&first_word(name))?.iter();
+        let (place, _) = entries.find(|(_, opening)| opening.contains(year))?;
+        Some(
+            self.entries[*place]
+                .iter()
+                .take(MOST_ADDRESSES)
+                .cloned()
+                .collect(),
+        )
+    }
+
     /// What a list such as `1, 3-5` cites, or `None` if it is not a citation.
     pub(super) fn numbered(&self, list: &str, must_be_listed: bool) -> Option<Vec<String>> {
         let mut urls = Vec::new();
@@ -70,6 +95,11 @@ impl References {
             }
             let numbers = first..=last.min(first.saturating_add(WIDEST_RANGE - 1));
             urls.extend(numbers.filter_map(|it| self.get(&it.to_string())).flatten());
+            urls.extend(
+                self.get(&first.to_string())
+                    .is_none()
+                    .then(|| format!("{UNLISTED}[{first}]")),
+            );
         }
         Some(urls)
     }
@@ -77,6 +107,13 @@ impl References {
     pub(super) fn into_addresses(self) -> impl Iterator<Item = Vec<String>> {
         self.entries.into_iter()
     }
+}
+
+fn first_word(text: &str) -> String {
+    text.split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
 }
 
 /// The address of a work that is named by its DOI or arXiv id alone.

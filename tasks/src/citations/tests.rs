@@ -164,3 +164,44 @@ fn reports_of_other_products_meet_the_targets() {
     println!("hosts {:.3}, tied {:.3}", listed / reports, tied / reports);
     assert!(listed / reports >= 0.97 && tied / reports >= 0.85);
 }
+
+#[test]
+fn authors_and_years_are_tied_to_the_list() {
+    let report = "It opened (Lee & Park, 2020; Okafor, 2019). Lee et al. (2020) found a leak. It shut (March 2021).\n\n\
+        ## References\n\nLee, J., & Park, S. (2020). Locks. @A\nOkafor, A. (2019). Gates. @B";
+    assert_eq!(
+        read(report),
+        [
+            "It opened. <- A B",
+            "Lee et al. found a leak. <- A",
+            "It shut (March 2021). <- "
+        ]
+    );
+}
+
+#[test]
+fn a_mark_that_matches_no_reference_is_kept() {
+    let found = statements(&format!(
+        "It opened [1][7]. It shut (Moss, 2018).\n\n[1] {A}"
+    ));
+    assert_eq!(
+        [&found[0].unlisted, &found[1].unlisted],
+        [&["[7]"], &["(Moss, 2018)"]]
+    );
+}
+
+#[test]
+fn items_take_their_lead_ins_citation_and_cells_their_own() {
+    let report = "For the north gate ([notes](docs/gate.md)):\n- It is steel.\n- It is red (@B).\n\n\
+        | | North | South |\n|-|-|-|\n| Height | 4 m (@A) | 5 m (corpus:s.md) |";
+    assert_eq!(
+        read(report),
+        [
+            "For the north gate: <- ",
+            "It is steel. <- docs/gate.md",
+            "It is red. <- B",
+            "Height; North: 4 m <- A",
+            "Height; South: 5 m <- corpus:s.md"
+        ]
+    );
+}

@@ -1,0 +1,327 @@
+//! Checks a written sentence against the sources that it cites. `audit` and the writer share it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use admiralty_core::snapshot::Snapshot;
+use admiralty_core::{Document, MAX_QUOTE_CHARS, PortError, Source, Stance, Tier};
+use admiralty_evidence::text::{Facts, sentences};
+use admiralty_evidence::{Judge, Verdict};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::data::source_text::SourceText;
+use crate::depth::CITED_PASSAGES;
+use crate::language::splitting::{claims_in, with_antecedent};
+use crate::language::terms::Terms;
+use crate::verify::arithmetic::derive;
+use crate::verify::hearing::{Put, bears_out, hear, second_opinion};
+use crate::verify::witness::Witness;
+
+/// A sentence is the nearest only with this share of a claim's words.
+const LEAST_NEARNESS: f32 = 0.2;
+
+/// A sentence or a table's cell, with what it is read under.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wording {
+    /// Its own words.
+    pub text: String,
+    /// A cell's row and column, without which it says nothing.
+    pub labels: Option<String>,
+    /// Its list's lead-in, or else its heading.
+    pub topic: Option<String>,
+    /// The sentence before it, to which its "It" points.
+    pub before: Option<String>,
+}
+
+/// A source, or the passages of it that are cited.
+#[derive(Clone)]
+pub struct Cited {
+    pub(crate) source: Source,
+    pub(crate) text: Arc<SourceText>,
+    /// Empty if all of it is cited.
+    pub(crate) passages: Vec<Range<usize>>,
+}
+
+/// What the cited sources make of one of a sentence's claims.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CheckedPart {
+    /// The claim, with its subject and its labels.
+    pub claim: String,
+    /// None if no source takes a side.
+    pub stance: Option<Stance>,
+    /// Each source that takes a side, and its verdict.
+    pub evidence: Vec<Testimony>,
+    /// If none does: the number of the source with the closest sentence, and that sentence's bytes.
+    pub nearest: Option<(usize, Range<usize>)>,
+    /// The calculation behind its figures.
+    pub working: Option<String>,
+}
+
+/// One source's side on a claim.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Testimony {
+    /// Its place among the cited sources.
+    pub cited: usize,
+    /// Its side.
+    pub stance: Stance,
+    /// How sure the judge is.
+    pub confidence: f32,
+    /// Bytes of its text, the best first.
+    pub quotes: Vec<Range<usize>>,
+}
+
+impl Wording {
+    /// The cell `text` in a row and a column.
+    pub fn of_cell(row: &str, column: &str, text: &str) -> Self {
+        let labels = Vec::from_iter([column, row].into_iter().filter(|label| !label.is_empty()));
+        Self {
+            text: text.to_owned(),
+            labels: (!labels.is_empty()).then(|| labels.join(", ")),
+            ..Self::default()
+        }
+    }
+}
+
+impl Cited {
+    /// All of `document`.
+    pub fn whole(mut document: Document) -> Self {
+        let source = Source::new(&document, Tier::Two, NaiveDate::MIN);
+        let text = Arc::new(SourceText::new(Arc::new(Snapshot::take_from(
+            &mut document,
+        ))));
+        Self {
+            source,
+            text,
+            passages: Vec::new(),
+        }
+    }
+
+    /// The text that quotes are bytes of.
+    pub fn text(&self) -> &str {
+        self.text.all()
+    }
+
+    fn witness(&self, query: &str) -> Witness<'_> {
+        let stretches = match self.passages.is_empty() {
+            true => self.text.stretches(query, &[], CITED_PASSAGES),
+            false => self.passages.clone(),
+        };
+        Witness::new(&self.source, self.text.clone(), stretches)
+    }
+}
+
+impl std::fmt::Debug for Cited {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Cited").field(&self.source.url).finish()
+    }
+}
+
+impl CheckedPart {
+    /// Whether a source asserts it.
+    pub fn is_supported(&self) -> bool {
+        self.stance == Some(Stance::Supports)
+    }
+
+    fn is_sure(&self) -> bool {
+        self.evidence
+            .iter()
+            .any(|it| it.stance == Stance::Supports && it.confidence >= Verdict::SURE)
+    }
+}
+
+/// The claims of `wording`, each with what `cited` make of it. It is supported if they all are.
+///
+/// # Errors
+///
+/// If the judge fails.
+pub async fn check_wording(
+    judge: &dyn Judge,
+    wording: &Wording,
+    cited: &[Cited],
+) -> Result<Vec<CheckedPart>, PortError> {
+    let text = wording
+        .before
+        .as_deref()
+        .map_or(wording.text.clone(), |before| {
+            with_antecedent(&wording.text, before)
+        });
+    let whole = check_part(judge, &text, wording, cited).await?;
+    let claims = claims_in(&text);
+    if claims.len() == 1 || whole.is_sure() {
+        return Ok(vec![whole]);
+    }
+    let mut parts = Vec::new();
+    for claim in claims {
+        parts.push(check_part(judge, &claim, wording, cited).await?);
+    }
+    // A part reads worse alone than in its sentence, so only its denial overrules support for the whole.
+    let is_denied = parts
+        .iter()
+        .any(|part| part.stance == Some(Stance::Contradicts));
+    let is_borne_out = parts.iter().all(CheckedPart::is_supported);
+    let is_whole_better = match whole.stance {
+        Some(Stance::Supports) => {
+            !is_denied && !is_borne_out && parts.iter().any(CheckedPart::is_supported)
+        }
+        Some(Stance::Contradicts) => !is_denied && !is_borne_out,
+        None => false,
+    };
+    Ok(if is_whole_better { vec![whole] } else { parts })
+}
+
+async fn check_part(
+    judge: &dyn Judge,
+    words: &str,
+    wording: &Wording,
+    cited: &[Cited],
+) -> Result<CheckedPart, PortError> {
+    let claim = wording
+        .labels
+        .as_ref()
+        .map_or(words.to_owned(), |labels| format!("{labels}: {words}"));
+    let in_context = wording
+        .topic
+        .as_ref()
+        .map_or(claim.clone(), |topic| format!("{topic}: {claim}"));
+    let witnesses = Vec::from_iter(cited.iter().map(|it| it.witness(&in_context)));
+    let (mut evidence, mut working) = (Vec::new(), None);
+    for (at, witness) in witnesses.iter().enumerate() {
+        let statement = if is_of_another_subject(&claim, wording, witness) {
+            &in_context
+        } else {
+            &claim
+        };
+        let heard = hear(
+            judge,
+            Put {
+                in_context: &in_context,
+                ..Put::plain(statement)
+            },
+            witness,
+        )
+        .await?;
+        let (verdict, quotes) = (&heard.verdict, heard.verdict.quotes().to_vec());
+        let stance = match verdict.stance() {
+            Some(Stance::Supports)
+                if heard.working.is_none() && lacks_a_number(&claim, witness, &quotes) =>
+            {
+                None
+            }
+            Some(Stance::Contradicts) if verdict.confidence() < Verdict::SURE => {
+                let agrees = second_opinion(judge, statement, witness).await?;
+                (agrees == Some(true)).then_some(Stance::Contradicts)
+            }
+            stance => stance,
+        };
+        evidence.extend(stance.map(|stance| Testimony {
+            cited: at,
+            stance,
+            confidence: verdict.confidence(),
+            quotes,
+        }));
+        working = working.or(heard.working);
+    }
+    let has = |evidence: &[Testimony], stance| evidence.iter().any(|it| it.stance == stance);
+    if !has(&evidence, Stance::Supports)
+        && let [first, _, ..] = &witnesses[..]
+        && let Some(derivation) = derive(&claim, &Vec::from_iter(&witnesses))
+        && let Some(confidence) = bears_out(judge, &claim, &derivation, first).await?
+    {
+        let testimony = |(cited, bytes)| Testimony {
+            cited,
+            stance: Stance::Supports,
+            confidence,
+            quotes: vec![bytes],
+        };
+        (evidence, working) = (
+            derivation.quotes.into_iter().map(testimony).collect(),
+            derivation.working,
+        );
+    }
+    Ok(CheckedPart {
+        stance: [Stance::Supports, Stance::Contradicts]
+            .into_iter()
+            .find(|&stance| has(&evidence, stance)),
+        nearest: evidence
+            .is_empty()
+            .then(|| nearest(&claim, &witnesses))
+            .flatten(),
+        claim,
+        evidence,
+        working,
+    })
+}
+
+/// Whether a claim takes its subject from its heading, and the source never uses that heading's words.
+fn is_of_another_subject(claim: &str, wording: &Wording, witness: &Witness<'_>) -> bool {
+    let has_name = Facts::of(claim)
+        .names()
+        .iter()
+        .any(|name| name.range().start > 0);
+    let page = || {
+        Terms::of(&format!(
+            "{}\n{}",
+            witness.context_at(0),
+            witness.excerpt.text
+        ))
+    };
+    wording
+        .topic
+        .as_ref()
+        .is_some_and(|topic| !has_name && Terms::of(topic).share_in(&page()) == 0.0)
+}
+
+/// Any judge's support is refused if the source nowhere has one of the claim's figures or dates.
+fn lacks_a_number(claim: &str, witness: &Witness<'_>, quotes: &[Range<usize>]) -> bool {
+    let (ours, all) = (Facts::of(claim), witness.text.all());
+    let lacks = |text: &str| {
+        let theirs = Facts::of(text);
+        let is_held = |figure| {
+            theirs
+                .figures()
+                .iter()
+                .any(|other| other.agrees_with(figure))
+        };
+        ours.adds_date_to(&theirs)
+            || (ours.adds_figure_to(&theirs)
+                && ours
+                    .figures()
+                    .iter()
+                    .any(|it| !it.is_label() && !is_held(it)))
+    };
+    let is_in_table = quotes
+        .iter()
+        .any(|quote| witness.text.snapshot.table_at(quote.start).is_some());
+    let published = witness
+        .source
+        .published
+        .map(|date| date.to_string())
+        .unwrap_or_default();
+    !is_in_table
+        && lacks(&Vec::from_iter(quotes.iter().map(|bytes| &all[bytes.clone()])).join("\n\n"))
+        && lacks(&format!(
+            "{published}\n\n{}\n\n{}",
+            witness.context_at(0),
+            witness.excerpt.text
+        ))
+}
+
+fn nearest(claim: &str, witnesses: &[Witness<'_>]) -> Option<(usize, Range<usize>)> {
+    let wanted = &Terms::of(claim);
+    let all = witnesses.iter().enumerate().flat_map(|(at, witness)| {
+        let text = &witness.excerpt.text;
+        let quotable = sentences(text)
+            .into_iter()
+            .filter(|bytes| bytes.len() <= MAX_QUOTE_CHARS);
+        quotable.filter_map(move |bytes| {
+            Some((
+                wanted.share_in(&Terms::of(&text[bytes.clone()])),
+                at,
+                witness.excerpt.place(&bytes)?,
+            ))
+        })
+    });
+    let (share, at, bytes) = all.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    (share >= LEAST_NEARNESS).then_some((at, bytes))
+}
