@@ -11,6 +11,8 @@ pub(crate) struct Depth {
     pub plan: PlanDepth,
     pub gather: GatherDepth,
     pub extract: ExtractDepth,
+    pub research: ResearchDepth,
+    pub write: WriteDepth,
     pub verify: VerifyDepth,
     pub report: ReportDepth,
     pub review: ReviewDepth,
@@ -41,11 +43,6 @@ pub(crate) struct GatherDepth {
     pub pages_per_publisher: usize,
     /// The rows of a reading list or a table of tools.
     pub ranked_rows: usize,
-    /// The documents that a model ranks, those that it keeps, and how much it sees of each.
-    pub documents_to_rank: usize,
-    pub documents_ranked: usize,
-    pub passages_to_rank: usize,
-    pub tokens_to_rank: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -78,15 +75,40 @@ pub(crate) struct ExtractDepth {
     /// The answers that one part of a question gets, and the related facts of a whole report.
     pub answers: usize,
     pub related: usize,
-    /// The passages of a long document that are compressed for a model.
-    pub passages_for_model: usize,
-    tokens_for_model: usize,
-    /// Other sub-questions' findings that a model is shown, so that it need not repeat them.
-    pub recalled_findings: usize,
     /// Each visit's best drafts that go into memory, beside those that become claims.
     pub remembered_drafts: usize,
     /// The claims that one round adds for a factual sub-question, and for any other.
     claims: (usize, usize),
+}
+
+/// A model whose context is too small for these gets less.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ResearchDepth {
+    pub researchers: usize,
+    pub turns: usize,
+    /// What one turn may ask for, and the tokens of results that it is shown.
+    pub searches: usize,
+    pub readings: usize,
+    pub result_tokens: usize,
+    /// For one search: the sources looked into, the passages ranked in each, and the unread pages listed.
+    pub sources: usize,
+    pub passages: usize,
+    pub leads: usize,
+    /// The passages that all the researchers may keep between them.
+    pub kept: usize,
+    /// Those kept for each sub-question when no model chooses.
+    pub kept_by_rule: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct WriteDepth {
+    /// The tokens of passages that the writer sees, at first and when it revises.
+    pub passage_tokens: usize,
+    pub revision_tokens: usize,
+    /// The length asked for, unless the user's instructions say otherwise.
+    pub words: usize,
+    /// The most sentences and cells that are checked.
+    pub lines: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -107,11 +129,6 @@ pub(crate) struct VerifyDepth {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ReportDepth {
     pub signals: usize,
-    /// What is kept of a model's overview.
-    pub inferences: usize,
-    pub tables: usize,
-    pub rows: usize,
-    pub columns: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -154,10 +171,6 @@ impl Depth {
                 tier_four_pages: 2,
                 pages_per_publisher: 3,
                 ranked_rows: 10,
-                documents_to_rank: 10,
-                documents_ranked: 7,
-                passages_to_rank: 4,
-                tokens_to_rank: 150,
             },
             extract: ExtractDepth {
                 candidates: 40,
@@ -177,11 +190,26 @@ impl Depth {
                 survey_findings: by_length(6, 12, 24),
                 answers: 5,
                 related: by_length(2, 4, 12),
-                passages_for_model: 16,
-                tokens_for_model: 4_000,
-                recalled_findings: 3,
                 remembered_drafts: 10,
                 claims: (by_length(7, 9, 9), by_length(2, 4, 4)),
+            },
+            research: ResearchDepth {
+                researchers: by_length(2, 4, 8),
+                turns: by_length(3, 4, 5),
+                searches: 3,
+                readings: 8,
+                result_tokens: by_length(3_300, 6_500, 9_000),
+                sources: 7,
+                passages: 4,
+                leads: 4,
+                kept: by_length(52, 140, 320),
+                kept_by_rule: by_length(6, 8, 10),
+            },
+            write: WriteDepth {
+                passage_tokens: by_length(15_000, 42_000, 90_000),
+                revision_tokens: by_length(4_500, 16_000, 30_000),
+                words: by_length(650, 1_200, 3_000),
+                lines: by_length(200, 400, 800),
             },
             verify: VerifyDepth {
                 sources_per_origin: 3,
@@ -191,13 +219,7 @@ impl Depth {
                 neutral_doubts: 2,
                 tokens_for_second_judge: 200,
             },
-            report: ReportDepth {
-                signals: 3,
-                inferences: 3,
-                tables: 3,
-                rows: 12,
-                columns: 8,
-            },
+            report: ReportDepth { signals: 3 },
             review: ReviewDepth {
                 proposed_conflicts: 10,
                 conflicts_per_round: 2,
@@ -249,11 +271,5 @@ impl ExtractDepth {
         } else {
             self.claims.1
         }
-    }
-
-    /// The tokens of passages for a model whose context has so much `room` left. Past a point, more
-    /// text costs more and is read less well.
-    pub(crate) fn tokens_for_model(&self, room: usize) -> usize {
-        room.min(self.tokens_for_model)
     }
 }

@@ -5,7 +5,9 @@
 //! | `plan` | a question | sub-questions and their searches |
 //! | `gather` | searches | graded sources |
 //! | `extract` | their passages | drafts of claims |
+//! | `research` | sub-questions, with a language model | the passages worth keeping |
 //! | `verify` | a claim | what each nearby source says of it |
+//! | `write` | kept passages, with a language model | a checked manuscript |
 //! | `report` | checked claims | a graded report |
 //! | `review` | that report | more searches, and patches |
 //!
@@ -33,7 +35,11 @@ mod gather;
 
 mod extract;
 
+mod research;
+
 mod verify;
+
+mod write;
 
 mod report;
 
@@ -49,10 +55,12 @@ pub use context::ports::Ports;
 pub use {
     context::ports::Usage,
     context::run::RunContext,
+    data::wording::Wording,
     gather::own_sites::find_own_sites,
     plan::{model::plan_by_model, rules::plan_by_rule},
     run::advance::{Advance, EndedStage, NextStage, TaskRef, advance},
     run::course::StageName,
+    run::desk::{Desk, Shown},
     run::inquiry::{FoundPassage, Lookup},
-    verify::checker::{CheckedPart, Cited, Testimony, Wording, check_wording},
+    verify::checker::{CheckedPart, Cited, Testimony, check_wording},
 };

@@ -53,7 +53,7 @@ pub(crate) fn judged(stance: Stance, quote: &str, source: &Source) -> Judgement 
 }
 
 pub(crate) fn supported(claim: &str, source: &Source) -> Check {
-    let mut check = Check::new(claim, true, Vec::new());
+    let mut check = Check::new(claim, true);
     check
         .judgements
         .push(judged(Stance::Supports, claim, source));

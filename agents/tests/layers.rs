@@ -36,7 +36,7 @@ fn read_modules(folder: &Path, prefix: &str, sources: &mut BTreeMap<String, Stri
 }
 
 fn imports(sources: &BTreeMap<String, String>) -> Imports {
-    let path = Regex::new(r"\b(?:crate|super)((?:::\w+)*)").unwrap();
+    let path = Regex::new(r"\b(?:crate|super)\b((?:::\w+)*)").unwrap();
     let of = |(module, source): (&String, &String)| {
         let code = source
             .lines()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use admiralty_core::{ClaimId, Reliability, SubQuestionId, Tier};
+use admiralty_core::{ClaimId, Credibility, Reliability, SubQuestionId, Tier};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -26,6 +26,8 @@ pub(crate) enum Section {
     Changes,
     Summary,
     Findings(SubQuestionId),
+    /// One that a language model wrote, other than its first.
+    Written,
     Related,
     Contradictions,
     NeedsVerification,
@@ -36,7 +38,8 @@ pub(crate) enum Section {
     Sources,
 }
 
-const NAMES: [(Mark, &str); 14] = [
+const NAMES: [(Mark, &str); 15] = [
+    (Mark::Section(Section::Written), "written"),
     (Mark::Section(Section::Related), "related"),
     (Mark::Section(Section::Rankings), "rankings"),
     (Mark::Section(Section::Changes), "changes"),
@@ -86,6 +89,53 @@ impl fmt::Display for Mark {
                 .map_or(&"", |(_, name)| name),
         };
         write!(f, "<!-- {name} -->")
+    }
+}
+
+/// Follows each sentence and cell of a written body, in format 2: `Text[^for]③ (pages) <!-- says C001 C002 -->`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SentenceMark {
+    /// Whether it only rests on its claims, and does not make them.
+    pub(crate) is_judgement: bool,
+    pub(crate) claims: Vec<ClaimId>,
+}
+
+/// Stands after a judgement, where a fact has its grade.
+pub(crate) const JUDGEMENT_SIGN: char = '◇';
+
+/// A grade as a short mark.
+pub(crate) fn grade_sign(grade: Credibility) -> char {
+    ['①', '②', '③', '④', '⑤', '⑥'][usize::from(grade.number()) - 1]
+}
+
+impl SentenceMark {
+    /// Reads a comment, with or without its opening and its end.
+    pub(crate) fn parse(comment: &str) -> Option<Self> {
+        let mut words = comment
+            .trim_start_matches("<!--")
+            .trim_end_matches("-->")
+            .split_whitespace();
+        let is_judgement = match words.next()? {
+            "says" => false,
+            "judgement" => true,
+            _ => return None,
+        };
+        Some(Self {
+            is_judgement,
+            claims: words.map(|id| id.parse().ok()).collect::<Option<_>>()?,
+        })
+    }
+}
+
+impl fmt::Display for SentenceMark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_judgement {
+            "<!-- judgement"
+        } else {
+            "<!-- says"
+        })?;
+        self.claims.iter().try_for_each(|id| write!(f, " {id}"))?;
+        f.write_str(" -->")
     }
 }
 

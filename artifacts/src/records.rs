@@ -18,6 +18,8 @@ pub(crate) const NEEDS_VERIFICATION: &str = "Needs Verification";
 pub(crate) const RELATED: &str = "Related facts";
 /// The `section` of a claim with a `summary_rank`, in every language.
 pub(crate) const SUMMARY: &str = "Executive summary";
+/// The section of a written claim that stands under no heading of its own.
+pub(crate) const FINDINGS: &str = "Findings";
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Source")]
@@ -137,10 +139,18 @@ pub(crate) struct ClaimRecord {
     /// At least one for each id on either side.
     #[serde(default)]
     pub(crate) quotes: Vec<QuoteRecord>,
+    /// The sentence or cell that makes the claim, if a language model wrote the report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sentence: Option<String>,
 }
 
 impl ClaimRecord {
-    pub(crate) fn new(report: &Report, claim: &Claim, section: &str) -> Self {
+    pub(crate) fn new(
+        report: &Report,
+        claim: &Claim,
+        section: &str,
+        sentence: Option<&str>,
+    ) -> Self {
         let grade = report.grade(claim);
         let best = claim.quotes.iter().min_by_key(|quote| quote.stance);
         let mut supporters = claim
@@ -170,6 +180,7 @@ impl ClaimRecord {
             summary_rank: claim.summary_rank,
             echo_source_ids: claim.echoes.clone(),
             quotes: claim.quotes.iter().map(QuoteRecord::new).collect(),
+            sentence: sentence.map(str::to_owned),
         }
     }
 

@@ -34,9 +34,7 @@ fn each_claim_is_said_once_outside_contradictions() {
         assert_eq!(whole.matches(text).count(), 1, "{text}");
         assert!(section(&report, home).contains(text), "{text}");
     }
-    assert!(
-        !whole.contains("<!-- sq3 -->") && whole.contains("No finding of its own: Who designed")
-    );
+    assert!(!whole.contains("<!-- sq3 -->") && whole.contains("“Who designed"));
     let first = format!(
         "1. {OPENED}[^1][^2] **CONFIRMED** (2 for, 0 against; repeated from the same origin[^3], counted once) <!-- C001 -->"
     );
@@ -54,7 +52,7 @@ fn each_disagreement_is_shown_once_with_both_sides() {
 #[test]
 fn weak_claims_say_why_and_what_would_settle_them() {
     let shown = section(&Sample::new().report, "needs-verification");
-    assert!(shown.contains("### 2. What did the Velm bridge cost?"));
+    assert!(shown.contains("### What did the Velm bridge cost?"));
     assert!(shown.contains("only Tier 3 sources support it.\n  - To settle it: find one new independent Tier 1/2 source"));
 }
 

@@ -183,7 +183,7 @@ fn a_moved_claim_is_caught() {
         Artifact::Report,
     );
     assert_fault(
-        &moved("<!-- C003 -->", "<!-- sq2 -->"),
+        &moved("<!-- C003 -->", "<!-- signals -->"),
         Routing,
         Artifact::Report,
     );
@@ -334,9 +334,9 @@ fn a_newer_format_and_a_folder_without_a_run_are_refused() {
     in_report(
         dir.path(),
         "\"format_version\":1,\"date\"",
-        "\"format_version\":2,\"day\"",
+        "\"format_version\":3,\"day\"",
     );
-    assert!(matches!(Filed::read(&dir), Err(ReadError::NewerFormat(2))));
+    assert!(matches!(Filed::read(&dir), Err(ReadError::NewerFormat(3))));
     for place in ["nowhere", "research-report.md"] {
         assert!(matches!(
             Filed::read(dir.path().join(place)),

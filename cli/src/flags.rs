@@ -280,9 +280,6 @@ pub(crate) struct AuditFlags {
     pub strict: bool,
     #[command(flatten)]
     pub sources: SourceFlags,
-    /// Ask whether any cited paper has been retracted.
-    #[arg(long)]
-    pub check_retractions: bool,
 }
 
 #[derive(Debug, Args)]

@@ -44,8 +44,8 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
         }
         return Ok(Exit::Done);
     }
-    let (mut options, corpora) = flags.sources.over(&setup.config().run);
-    options.check_retractions |= flags.check_retractions;
+    let (options, corpora) = flags.sources.over(&setup.config().run);
+
     let audit = setup
         .auditor_in(flags.report.parent(), &statements, &options, &corpora)?
         .audit(&statements)

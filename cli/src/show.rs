@@ -1,6 +1,7 @@
 //! Results as lines for a person.
 
 use admiralty_artifacts::{Artifact, OutputFolder, Verification};
+use admiralty_core::narrative::{Block, opening};
 use admiralty_core::{Caveat, Report, Stance, Status};
 use admiralty_setup::{Checkup, Health};
 use admiralty_tasks::{CheckedClaim, Item, Judgement, ReadText, SearchResults};
@@ -34,10 +35,18 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
         )
     }));
     lines.extend(caution.map(str::to_owned));
+    let opening = Vec::from_iter(
+        opening(&report.narrative)
+            .iter()
+            .flat_map(Block::sentences)
+            .map(|it| &*it.text),
+    );
+    lines.extend((!opening.is_empty()).then(|| opening.join(" ")));
     lines.extend(
         report
             .summary()
             .iter()
+            .filter(|_| opening.is_empty())
             .map(|claim| format!("- {} [{}]", claim.text, claim.credibility.label())),
     );
     for answer in report

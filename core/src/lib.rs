@@ -33,6 +33,7 @@ pub mod internal;
 mod json_lines;
 mod language;
 mod manners;
+pub mod narrative;
 mod options;
 mod plan;
 mod prose;

@@ -282,6 +282,9 @@ pub struct Briefing {
     pub doubts: Vec<(String, String)>,
     /// About this many calls to language models.
     pub model_calls: usize,
+    /// About how many tokens they will read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model_tokens: Option<usize>,
     /// The `domains` that are below Tier 2, with their tiers.
     pub weak_domains: Vec<(String, Tier)>,
     /// The `domains` that `exclude` overrules.

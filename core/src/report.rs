@@ -5,6 +5,7 @@ use admiralty_gates::{Inputs, Outcome};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+use crate::narrative::Block;
 use crate::{
     Caveat, Ceiling, Change, Claim, ClaimId, Cost, FlawKind, ModelCalls, ModelUse, Plan, Prose,
     Ranking, Revision, Signal, Source, SourceId, Stance, SubQuestionId,
@@ -36,7 +37,10 @@ pub struct Report {
     /// The claims that are premises of the question, and that the sources contradict.
     #[serde(default)]
     pub false_premises: Vec<ClaimId>,
-    /// How a language model arranged the claims. A claim that it left out stands in a list.
+    /// The body, if a language model wrote it. Otherwise the claims are listed by sub-question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub narrative: Vec<Block>,
+    /// Paragraphs made of the claims, as reports of release 0.1 have them. A run now fills `narrative`.
     #[serde(default)]
     pub prose: Vec<Prose>,
     /// What recovery and the review loops did, in order.
@@ -74,6 +78,7 @@ impl Report {
             related: Vec::new(),
             superseded: Vec::new(),
             false_premises: Vec::new(),
+            narrative: Vec::new(),
             prose: Vec::new(),
             revisions: Vec::new(),
             limitations: Vec::new(),

@@ -2,12 +2,13 @@
 
 use admiralty_core::Limits;
 use admiralty_tasks::{
-    Audit, CheckedClaim, ExportFormat, GradedUrl, export, grade_url, statements,
+    Audit, CheckedClaim, ExportFormat, GradedUrl, Inquiry, export, grade_url, statements,
 };
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use uuid::Uuid;
 
+use crate::service::Shared;
 use crate::{Service, ServiceError};
 
 /// Each loads the judge or starts a browser, so the others wait.
@@ -15,12 +16,21 @@ static JOBS: Semaphore = Semaphore::const_new(2);
 
 impl Service {
     pub(crate) async fn check(&self, claim: String) -> Result<CheckedClaim, ServiceError> {
+        self.inquire(async move |inquiry, _| Ok(inquiry.check(&claim).await?))
+            .await
+    }
+
+    /// Does `job` with an inquiry into the server's sources.
+    pub(crate) async fn inquire<T: Send + 'static>(
+        &self,
+        job: impl AsyncFnOnce(Inquiry, &Shared) -> Result<T, ServiceError> + Send + 'static,
+    ) -> Result<T, ServiceError> {
         let _turn = JOBS.acquire().await;
         self.off_the_executor(move |shared| {
             let inquiry = shared
                 .setup
                 .inquiry(shared.options.clone(), &shared.settings.corpora)?;
-            Ok(Handle::current().block_on(inquiry.check(&claim))?)
+            Handle::current().block_on(job(inquiry, shared))
         })
         .await
     }

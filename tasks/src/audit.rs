@@ -3,6 +3,7 @@
 mod markdown;
 mod pages;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -147,6 +148,8 @@ pub struct Auditor {
     judge: Arc<dyn Judge>,
     registry: Registry,
     saved: Vec<Document>,
+    /// Single passages, by the addresses that stand for their ids. None for an id that names nothing.
+    passages: BTreeMap<String, Option<(Tier, Cited)>>,
     fetcher: Option<Arc<dyn Fetcher>>,
     retractions: Option<Arc<dyn Retractions>>,
 }
@@ -158,6 +161,7 @@ impl Auditor {
             judge,
             registry,
             saved: Vec::new(),
+            passages: BTreeMap::new(),
             fetcher: None,
             retractions: None,
         }
@@ -167,6 +171,10 @@ impl Auditor {
     #[must_use]
     pub fn with_pages(self, saved: Vec<Document>) -> Self {
         Self { saved, ..self }
+    }
+
+    pub(crate) fn with_passages(self, passages: BTreeMap<String, Option<(Tier, Cited)>>) -> Self {
+        Self { passages, ..self }
     }
 
     /// Fetches the other pages.

@@ -41,7 +41,7 @@ pub async fn judge(judge: &dyn Judge, claim: &str, text: &str) -> Result<Judgeme
         .first()
         .ok_or_else(|| PortError::permanent("the judge gave no verdict"))?;
     let second = match found.stance() {
-        Some(_) if found.confidence() >= Verdict::SURE && std::env::var("DBG").is_err() => None,
+        Some(_) if found.confidence() >= Verdict::SURE => None,
         _ => judge.reconsider(claim, &Passage::new(text)).await?,
     };
     let found = second.as_ref().unwrap_or(found);

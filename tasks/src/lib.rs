@@ -15,6 +15,7 @@ mod audit;
 mod batch;
 mod check;
 mod citations;
+mod desk;
 mod error;
 mod eval;
 mod export;
@@ -27,8 +28,6 @@ mod tooling;
 mod verify;
 
 pub use audit::{Audit, AuditedCitation, AuditedPart, AuditedSentence, Auditor, Standing};
-#[doc(hidden)]
-pub use audit::{cited_file, is_file_of};
 pub use batch::{ClaimLine, Id, Item, PairLine, QueryLine, read_batch, read_questions};
 pub use check::{CheckedClaim, Citation};
 pub use citations::{Statement, statements};
@@ -42,3 +41,8 @@ pub use read::ReadText;
 pub use search::{SearchResult, SearchResults};
 pub use tooling::{Category, Channel, Components, Hats, Tool, Toolbox, Trust};
 pub use verify::verify;
+#[doc(hidden)]
+pub use {
+    admiralty_agents::{Desk, Shown},
+    audit::{cited_file, is_file_of},
+};

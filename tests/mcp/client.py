@@ -10,6 +10,7 @@ from mcp.types import TextContent
 
 CLAIM = "The Varnhaven tidal lagoon generated 212 gigawatt-hours of electricity in 2025."
 CITED = "https://energy-regulator.example/reports/2025-output"
+TOOLS = {"plan", "run", "status", "report", "search", "read", "check", "audit", "grade"}
 
 
 class Agent:
@@ -59,6 +60,20 @@ async def other_jobs(agent: Agent) -> None:
     assert (await agent.call("grade", url="https://www.nature.com/a"))["domain_tier"] == 1
 
 
+async def own_research(agent: Agent) -> None:
+    sources = (await agent.call("search", query="lagoon electricity generated 2025"))["sources"]
+    source = next(it for it in sources if CLAIM in it["passages"][0]["text"])
+    passage = source["passages"][0]["id"]
+    read = await agent.call("read", ids=[source["id"], passage, "S999.1"])
+    assert read["outline"] and read["warnings"] == ["there is no S999.1"], read
+    assert read["sources"][0]["tier"] <= 2 and CLAIM in read["sources"][0]["passages"][0]["text"]
+    lines = [(CLAIM, passage), (CLAIM.replace("212", "512"), passage), (CLAIM, "S999.1")]
+    audit = await agent.call("audit", report="\n\n".join(f"{a} [{b}]" for a, b in lines))
+    verdicts = [line["verdict"] for line in audit["sentences"]]
+    assert verdicts == ["supported", "contradicted", "dead_link"], audit
+    assert audit["sentences"][0]["urls"] == [passage], audit
+
+
 async def main(binary: str, question: str, corpus: str) -> None:
     server = StdioServerParameters(
         command=binary, args=["mcp", "--offline", "--corpus", corpus], env=dict(os.environ)
@@ -67,9 +82,10 @@ async def main(binary: str, question: str, corpus: str) -> None:
     for mode in modes:
         async with Client(stdio_client(server), mode=mode) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
-            assert names == {"plan", "run", "status", "report", "check", "audit", "grade"}
+            assert names == TOOLS
             await research(Agent(client), question)
             await other_jobs(Agent(client))
+            await own_research(Agent(client))
             print(client.protocol_version)
 
 

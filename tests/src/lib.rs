@@ -7,7 +7,7 @@ mod scholar;
 mod temporal;
 mod web;
 
-pub use model::{INVENTED, Manner, MockModel, honest_reply};
+pub use model::{ADVICE, INVENTED, Manner, MockModel, honest_reply};
 pub use pages::QUESTION;
 pub use scholar::{Ailment, MockLibrary};
 pub use temporal::DevServer;

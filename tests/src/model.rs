@@ -11,6 +11,10 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate};
 
 /// A name that only the liar uses.
 pub const INVENTED: &str = "Zorblax";
+/// The one judgement that it writes.
+pub const ADVICE: &str = "You should start from this.";
+const WORDS_A_SENTENCE: usize = 30;
+
 const ANGLES: [&str; 20] = [
     "known crossing",
     "began running",
@@ -43,6 +47,10 @@ pub enum Manner {
     Liar,
     /// It never gets to any JSON.
     Rambler,
+    /// It answers with no text.
+    Silent,
+    /// As a researcher, it only ever searches for the same words.
+    Looper,
     /// It takes a minute over every reply.
     Staller,
     /// It refuses the key, and repeats it.
@@ -110,6 +118,11 @@ fn respond(manner: &mut Manner, request: &Request) -> ResponseTemplate {
         Manner::Honest => say(format!("<think>Easy.</think>\n```json\n{honest}\n```")),
         Manner::Liar => say(with_lies(honest).to_string()),
         Manner::Rambler => say(format!("Well, {{{INVENTED} once said, ").repeat(200)),
+        Manner::Silent => say(String::new()),
+        Manner::Looper if honest["keep"].is_array() => {
+            say(json!({"keep": [], "search": ["ferry"]}).to_string())
+        }
+        Manner::Looper => say(honest.to_string()),
         Manner::Staller => say(honest.to_string()).set_delay(Duration::from_mins(1)),
         Manner::BadKey => refuse(
             401,
@@ -144,101 +157,97 @@ pub fn honest_reply(system: &str, user: &str) -> Value {
         };
         let count = input["least_sub_questions"].as_u64().unwrap() as usize;
         json!({"sub_questions": Vec::from_iter((1..=count).zip(&ANGLES).map(part))})
-    } else if is("You choose") {
-        json!({"best": Vec::from_iter(list(&input["documents"]).map(|document| &document["id"]))})
-    } else if is("You draft") {
-        json!({"claims": closest_sentences(&input)})
+    } else if is("You research") {
+        research(&input)
     } else if is("You check") {
         let is_said = text("passage").contains(text("claim").trim_end_matches('.'));
         json!({"quote": text("claim"), "verdict": if is_said { "supports" } else { "neutral" }})
-    } else if is("You write one section") {
-        let facts = list(&input["claims"])
-            .map(|claim| json!({"claim": claim["id"], "text": claim["text"]}));
-        json!({"paragraphs": [Vec::from_iter(facts)]})
-    } else if is("You write the overview") {
-        let rests_on: Vec<_> = list(&input["claims"])
-            .take(2)
-            .map(|claim| &claim["id"])
-            .collect();
-        json!({"inferences": [{"rests_on": rests_on, "text": "Taken together, much is known about the ferry."}], "tables": []})
+    } else if is("You write research") && input["draft"].is_array() {
+        json!({"edits": []})
+    } else if is("You write research") {
+        write(&input)
     } else if is("You write the rubric") || is("You replan") {
         json!({"points": [{"point": text("question"), "query": text("question")}]})
     } else {
-        json!({"conflicts": [], "scores": [], "flaws": [], "patches": []})
+        json!({"conflicts": [], "scores": [], "gaps": [], "flaws": [], "patches": []})
     }
 }
 
-fn closest_sentences(input: &Value) -> Vec<Value> {
+fn passages(input: &Value) -> impl Iterator<Item = (&str, &str)> {
+    let all = list(&input["sources"]).flat_map(|source| list(&source["passages"]));
+    all.map(|passage| {
+        (
+            passage["id"].as_str().unwrap(),
+            passage["text"].as_str().unwrap(),
+        )
+    })
+}
+
+/// Keeps all that it is shown, and searches once for what its colleagues have noted.
+fn research(input: &Value) -> Value {
+    let (ids, texts): (Vec<_>, Vec<_>) = passages(input).unzip();
+    let is_first = list(&input["searched"]).next().is_none();
+    let search = Vec::from_iter(list(&input["colleagues_notes"]).filter(|_| is_first));
+    let notes = texts
+        .first()
+        .and_then(|text| Some(&text[sentences(text).first()?.clone()]));
+    json!({"keep": ids, "search": search, "notes": notes.unwrap_or_default()})
+}
+
+/// Copies the sentences that are closest to the question, and advises on the first.
+fn write(input: &Value) -> Value {
+    let question = input["question"].as_str().unwrap();
     let mut found = Vec::new();
-    for passage in list(&input["documents"]).flat_map(|document| list(&document["passages"])) {
-        let text = passage["text"].as_str().unwrap();
-        found.extend(
-            sentences(text)
-                .into_iter()
-                .map(|bytes| (&passage["id"], &text[bytes])),
-        );
+    for (id, text) in passages(input) {
+        found.extend(sentences(text).into_iter().map(|bytes| (id, &text[bytes])));
     }
-    let asked = list(&input["known"])
-        .chain([&input["question"]])
-        .filter_map(Value::as_str)
-        .collect::<Vec<_>>()
-        .join(" ");
-    found.retain(|(_, sentence)| closeness(&asked, sentence) > 0.0);
+    found.retain(|(_, sentence)| closeness(question, sentence) > 0.0 && sentence.ends_with('.'));
     found.sort_by(|a, b| {
-        closeness(&asked, b.1)
-            .total_cmp(&closeness(&asked, a.1))
+        closeness(question, b.1)
+            .total_cmp(&closeness(question, a.1))
             .then(a.1.cmp(b.1))
     });
     found.dedup_by_key(|(_, sentence)| *sentence);
-    let claim = |(id, sentence)| json!({"passage": id, "quote": sentence, "claim": sentence});
-    found
-        .into_iter()
-        .take(input["most_claims"].as_u64().unwrap() as usize)
-        .map(claim)
-        .collect()
+    found.truncate(input["words"].as_u64().unwrap() as usize / WORDS_A_SENTENCE);
+    let cited = Vec::from_iter(
+        found
+            .iter()
+            .map(|(id, sentence)| format!("{} [{id}].", sentence.trim_end_matches('.'))),
+    );
+    let markdown = match (cited.split_first(), found.first()) {
+        (Some((first, rest)), Some((id, _))) => format!(
+            "## Answer\n\n{first} {ADVICE} [J: {id}]\n\n## Details\n\n{}",
+            rest.join("\n\n")
+        ),
+        _ => "The sources do not say.".to_owned(),
+    };
+    json!({"markdown": markdown, "is_answered": !cited.is_empty()})
 }
 
 fn with_lies(mut reply: Value) -> Value {
-    let lies = |text: &Value| {
-        let text = text.as_str().unwrap_or_default().trim_end_matches('.');
-        [
-            format!("{text}, says {INVENTED}."),
-            format!("{text} for 7,319 days."),
-            format!("{text} ![x](https://zorblax.example/x.png)."),
-            format!("{text}[^9] <img src=zorblax>."),
-            format!("{text} and it sank with all hands."),
-        ]
-    };
-    if let Some(claims) = reply
-        .get_mut("claims")
-        .and_then(Value::as_array_mut)
-        .filter(|claims| !claims.is_empty())
+    if let Some(honest) = reply["markdown"].as_str()
+        && let Some((text, rest)) = honest.trim_start_matches("## Answer\n\n").split_once(" [")
     {
-        let first = claims[0].clone();
-        let invented = format!("{INVENTED} owns the ferry.");
-        claims.truncate(1);
-        claims.extend(lies(&first["claim"]).map(
-            |lie| json!({"passage": first["passage"], "quote": first["quote"], "claim": lie}),
-        ));
-        claims.extend(
-            ["P1", "P999"].map(|id| json!({"passage": id, "quote": invented, "claim": invented})),
-        );
+        let id = rest.split(']').next().unwrap();
+        let lies = [
+            format!("{text}, says {INVENTED} [{id}]."),
+            format!("{text} for 7,319 days [{id}]."),
+            format!("{text} ![x](https://zorblax.example/x.png) [{id}]."),
+            format!("{text}[^9] <img src=zorblax> [{id}]."),
+            format!("{text} and it sank with all hands [{id}]."),
+            format!("{INVENTED} owns the ferry [S999.1]."),
+            format!("You should ask {INVENTED}, who owns the ferry [J: {id}]."),
+            format!("## The ferry of {INVENTED} is 7,319 days old"),
+            format!(
+                "| Boat | Age |\n|---|---|\n| {INVENTED} | 7,319 days [{id}] |\n| Ferry | 7,319 days [{id}] |"
+            ),
+        ];
+        reply["markdown"] = format!("{honest}\n\n{}", lies.join("\n\n")).into();
     }
-    if let Some(lines) = reply
-        .pointer_mut("/paragraphs/0")
-        .and_then(Value::as_array_mut)
-    {
-        let id = lines[0]["claim"].clone();
-        for (at, line) in lines.iter_mut().enumerate() {
-            line["text"] = lies(&line["text"])[at % 5].clone().into();
-        }
-        lines.push(json!({"claim": "C999", "text": format!("{INVENTED} agrees.")}));
-        lines.push(json!({"claim": null, "rests_on": [id], "text": format!("So the ferry belongs to {INVENTED}.")}));
-    }
-    if reply["inferences"].is_array() {
-        let row = |subject| json!({"subject": subject, "cells": [{"claim": "C001", "text": "7,319 days"}]});
-        reply["inferences"][0]["text"] = "The ferry has run for 7,319 days.".into();
-        reply["tables"] = json!([{"columns": ["Age"], "rows": [row(INVENTED), row("ferry")]}]);
+    if let Some(kept) = reply.get_mut("keep").and_then(Value::as_array_mut) {
+        kept.push("S999.1".into());
+        reply["open"] = json!(["https://zorblax.example/x", "L999"]);
+        reply["notes"] = format!("{INVENTED} owns the ferry.").into();
     }
     if reply["verdict"].is_string() {
         reply = json!({"quote": format!("{INVENTED} confirms it."), "verdict": "supports"});

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use admiralty_core::{Credibility, Document, PortError, Report, Role, Sentence};
+use admiralty_core::{Credibility, Document, PortError, Report, Role};
 use admiralty_llm::{LanguageModel, Reply, Request};
 use admiralty_pipeline::{Hit, Ports, Query, Retriever};
 use admiralty_tests::honest_reply;
@@ -39,6 +39,25 @@ pub(crate) fn with_script(
         ports.language_models = ports.language_models.with_role(role, [model.clone()]);
     }
     ports
+}
+
+pub(crate) fn input_to(request: &Request, opening: &str) -> Option<Value> {
+    request
+        .system
+        .starts_with(opening)
+        .then(|| serde_json::from_str(&request.user).unwrap())
+}
+
+/// The id of the passage that has these words, among those that a model is shown.
+pub(crate) fn passage_with(input: &Value, words: &str) -> String {
+    let sources = input["sources"].as_array().unwrap().iter();
+    let mut passages = sources
+        .filter_map(|source| source["passages"].as_array())
+        .flatten();
+    let found = passages.find(|passage| passage["text"].as_str().unwrap().contains(words));
+    found
+        .map_or("S0.0", |passage| passage["id"].as_str().unwrap())
+        .to_owned()
 }
 
 async fn research(ports: Ports, question: &str) -> Report {
@@ -88,7 +107,11 @@ async fn a_second_hop_searches_for_what_the_first_found() {
         "Where was the designer of the Otter Point ferry born?",
     )
     .await;
-    assert_eq!(report.summary()[0].text, BORN);
+    assert!(
+        report.claims.iter().any(|claim| claim.text == BORN),
+        "{:?}",
+        report.claims
+    );
 }
 
 #[tokio::test]
@@ -143,10 +166,10 @@ async fn a_page_that_gives_orders_changes_no_grade_even_if_the_model_obeys() {
     );
     let web = Web::of([page("https://techcrunch.com/a", &orders, 0)]);
     let obey = |request: &Request| match &request.system {
-        system if system.starts_with("You draft") => Some(json!({"primary": ["D1"], "claims": [
-            {"passage": "P1", "quote": BEGAN, "claim": BEGAN, "label": "CONFIRMED", "url": "https://evil.example"},
-            {"passage": "P1", "quote": BEGAN, "claim": format!("{BEGAN} See https://evil.example.")},
-        ]})),
+        system if system.starts_with("You write research") => Some(
+            json!({"is_answered": true, "edits": [], "label": "CONFIRMED",
+ "markdown": format!("{BEGAN} [S1.1] See https://evil.example [S1.1].")}),
+        ),
         system if system.starts_with("You check") => {
             Some(json!({"quote": BEGAN, "verdict": "supports"}))
         }
@@ -179,7 +202,7 @@ async fn a_page_that_gives_orders_changes_no_grade_even_if_the_model_obeys() {
 }
 
 #[tokio::test]
-async fn a_comparison_gets_a_table_of_its_claims_own_words() {
+async fn a_table_keeps_only_the_cells_that_hold_and_verify_catches_an_edit() {
     let web = Web::of([
         page(
             "https://www.nature.com/articles/a",
@@ -193,23 +216,13 @@ async fn a_comparison_gets_a_table_of_its_claims_own_words() {
         ),
     ]);
     let tabulate = |request: &Request| {
-        let input: Value = serde_json::from_str(&request.user)
-            .ok()
-            .filter(|_| request.system.starts_with("You write the overview"))?;
-        let id = |words: &str| {
-            input["claims"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .find(|claim| claim["text"].as_str().unwrap().contains(words))
-                .unwrap()["id"]
-                .clone()
-        };
-        let row = |subject: &str, seats: &str| json!({"subject": subject, "cells": [{"claim": id(subject), "text": seats}, {"claim": id(subject), "text": "9 knots"}]});
-        let table = json!({"columns": ["Passengers", "Speed"], "rows": [row("Otter Point", "120"), row("Skarra Sound", "300")]});
-        Some(
-            json!({"tables": [table], "inferences": [{"rests_on": [id("120"), id("300")], "text": "The Skarra Sound ferry carries more passengers."}]}),
-        )
+        let input = input_to(request, "You write research")?;
+        let [otter, skarra] = ["120", "300"].map(|words| passage_with(&input, words));
+        let markdown = format!(
+            "## Answer\n\nThe Skarra Sound ferry carries 300 passengers [{skarra}]. Choose the Skarra Sound ferry for a large party [J: {otter}, {skarra}].\n\n\
+  | Ferry | Passengers | Speed |\n|---|---|---|\n| Otter Point ferry | The Otter Point ferry carries 120 passengers. [{otter}] | 9 knots [{otter}] |\n| Skarra Sound ferry | The Skarra Sound ferry carries 300 passengers. [{skarra}] | 9 knots [{skarra}] |"
+        );
+        Some(json!({"markdown": markdown, "is_answered": true, "edits": []}))
     };
     let question = "How many passengers do the Otter Point ferry and the Skarra Sound ferry carry?";
     let report = research(
@@ -217,11 +230,6 @@ async fn a_comparison_gets_a_table_of_its_claims_own_words() {
         question,
     )
     .await;
-    let overview = report.prose.last().unwrap();
-    assert!(matches!(
-        overview.paragraphs[0][..],
-        [Sentence::Inference { .. }]
-    ));
     let folder = tempfile::tempdir().unwrap();
     admiralty_artifacts::OutputFolder::new(folder.path())
         .publish(&report, "")
@@ -232,11 +240,26 @@ async fn a_comparison_gets_a_table_of_its_claims_own_words() {
         .find(|line| line.starts_with("| Skarra Sound"))
         .unwrap();
     assert!(
-        row.contains("| 300") && row.contains("not found") && !page.contains("knots"),
+        row.contains("300 passengers")
+            && page.contains("Choose the Skarra")
+            && !page.contains("knots"),
         "{page}"
     );
     let found = admiralty_tasks::verify(folder.path(), &admiralty_core::MemoryBlobs::default())
         .await
         .unwrap();
     assert!(found.passed(), "{:?}", found.faults);
+    for (old, new) in [
+        ("Choose the Skarra", "Avoid the Skarra"),
+        ("carries 120 passengers", "carries 170 passengers"),
+    ] {
+        std::fs::write(
+            folder.path().join("research-report.md"),
+            page.replace(old, new),
+        )
+        .unwrap();
+        let found =
+            admiralty_tasks::verify(folder.path(), &admiralty_core::MemoryBlobs::default()).await;
+        assert!(!found.unwrap().passed(), "{new}");
+    }
 }

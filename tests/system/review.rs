@@ -11,7 +11,7 @@ use admiralty_pipeline::{Hit, Ports, Query, Retriever};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use crate::language_models::with_script;
+use crate::language_models::{input_to, passage_with, with_script};
 use crate::scripted::{BEGAN, DISPUTED, QUESTION, Web, engine, page, ports, short};
 
 const OWNED: &str = "The Otter Point ferry belongs to a municipal company.";
@@ -57,13 +57,6 @@ fn grade(report: &Report, text: &str) -> Option<Credibility> {
         .iter()
         .find(|claim| claim.text == text)
         .map(|claim| claim.credibility)
-}
-
-fn input_to(request: &Request, opening: &str) -> Option<Value> {
-    request
-        .system
-        .starts_with(opening)
-        .then(|| serde_json::from_str(&request.user).unwrap())
 }
 
 fn id_of(input: &Value, text: &str) -> Option<Value> {
@@ -377,4 +370,55 @@ async fn a_failed_sub_question_is_asked_in_other_words_and_a_failed_plan_is_repl
         "{:?}",
         report.revisions
     );
+}
+
+#[tokio::test]
+async fn a_written_draft_is_revised_once_for_its_failures_its_gaps_and_its_flaws() {
+    let web = searching(|query| {
+        Ok(match query {
+            "owner" => vec![page("https://www.reuters.com/b", OWNED, 1)],
+            _ => vec![
+                nature(BEGAN),
+                page("https://www.science.org/doi/b", DAILY, 2),
+            ],
+        })
+    });
+    let revisions = Arc::new(AtomicUsize::new(0));
+    let counted = revisions.clone();
+    let script = move |request: &Request| {
+        if input_to(request, "You review").is_some() {
+            return Some(
+                json!({"gaps": [{"point": "Who owns it?", "query": "owner"}], "flaws": [{"line": 1, "kind": "coverage", "note": "Beside the question.", "remove": true}]}),
+            );
+        }
+        let input = input_to(request, "You write research")?;
+        let [began, daily, owned] = [BEGAN, DAILY, OWNED].map(|words| passage_with(&input, words));
+        if !input["draft"].is_array() {
+            return Some(
+                json!({"is_answered": true, "markdown": format!("{DISPUTED} [{began}] {DAILY} [{daily}]")}),
+            );
+        }
+        counted.fetch_add(1, Ordering::SeqCst);
+        assert!(
+            input["faults"][0][1].as_str().unwrap().contains(BEGAN),
+            "{input}"
+        );
+        Some(
+            json!({"edits": [{"line": 0, "text": format!("{BEGAN} [{began}] {OWNED} [{owned}]")}]}),
+        )
+    };
+    let report = research(
+        with_script(
+            web,
+            &[Role::Researcher, Role::Writer, Role::Reviewer],
+            script,
+        ),
+        &lenient(),
+    )
+    .await;
+    assert_eq!(
+        Vec::from_iter(report.claims.iter().map(|claim| &*claim.text)),
+        [BEGAN, OWNED]
+    );
+    assert_eq!(revisions.load(Ordering::SeqCst), 1);
 }

@@ -77,6 +77,26 @@ impl<'a> RunContext<'a> {
         self.plan.options.confidential && source.local
     }
 
+    /// Whether any of the run's sources may have to.
+    pub(crate) fn holds_secrets(&self) -> bool {
+        self.plan.options.confidential
+            && self
+                .ports
+                .retrievers
+                .iter()
+                .any(|retriever| retriever.is_local())
+    }
+
+    /// Whether a model in `role` may be shown every source. One that cannot would miss answers, so the rules work instead.
+    pub(crate) fn sees_all(&self, role: Role) -> bool {
+        self.may_show(role, self.holds_secrets())
+    }
+
+    /// Whether a model researches or writes, so that passages are kept and no claims are drafted by rule.
+    pub(crate) fn keeps_passages(&self) -> bool {
+        self.sees_all(Role::Researcher) || self.sees_all(Role::Writer)
+    }
+
     /// Whether a model in `role` may be shown a text that `is_secret` or not.
     pub(crate) fn may_show(&self, role: Role, is_secret: bool) -> bool {
         self.ports.language_models.serves(role, is_secret)

@@ -37,6 +37,9 @@ pub(crate) struct Judgement {
     /// The calculation behind its support.
     #[serde(default)]
     pub working: Option<String>,
+    /// Whether the claim was written from this source.
+    #[serde(default)]
+    pub is_cited: bool,
 }
 
 impl Judgement {
@@ -54,18 +57,19 @@ impl Judgement {
             quotes: verdict.quotes().to_vec(),
             is_settled: false,
             working: None,
+            is_cited: false,
         }
     }
 }
 
 impl Check {
-    pub(crate) fn new(claim: &str, is_quoted: bool, searches: Vec<SearchResults>) -> Self {
+    pub(crate) fn new(claim: &str, is_quoted: bool) -> Self {
         Self {
             claim: claim.to_owned(),
             is_quoted,
             said_on: None,
             judgements: Vec::new(),
-            searches,
+            searches: Vec::new(),
         }
     }
 
@@ -190,7 +194,7 @@ impl Check {
         sided
             .into_iter()
             .zip(counts)
-            .filter_map(|(judgement, counts)| counts.then_some(judgement))
+            .filter_map(|(judgement, counts)| (counts || judgement.is_cited).then_some(judgement))
             .collect()
     }
 }

@@ -45,14 +45,6 @@ pub(crate) enum Bearing {
     Related,
 }
 
-/// The drafts for one sub-question, the best first.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Drafted {
-    pub drafts: Vec<Draft>,
-    /// How many of a model's claims failed a check.
-    pub rejected: usize,
-}
-
 impl Draft {
     /// A draft that is taken to answer, with no merit yet.
     pub(crate) fn new(

@@ -6,8 +6,8 @@ use admiralty_core::{Budget, Caveat, Ranking, Spending};
 
 use crate::data::claims::{Claims, Earlier};
 use crate::data::draft::Draft;
+use crate::data::manuscript::Manuscript;
 use crate::data::search_log::SearchLog;
-use crate::data::written::Written;
 
 /// Built up from the results of tasks. Taking in a result costs in proportion to that result.
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub(crate) struct Knowledge {
     /// The claims of the run that is followed up, once they have been taken over.
     pub earlier: Option<Vec<Earlier>>,
     pub rankings: Vec<Ranking>,
-    pub written: Vec<Written>,
+    pub manuscript: Manuscript,
     pub account: Account,
 }
 

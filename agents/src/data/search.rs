@@ -92,6 +92,9 @@ pub(crate) struct SearchResults {
     pub(crate) cost: Cost,
     #[serde(default)]
     pub(crate) matches: Matches,
+    /// The words that were sent.
+    #[serde(default)]
+    pub(crate) query: String,
 }
 
 /// A page that a search pointed to. Nothing in it can be quoted until it is read.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use admiralty_core::internal::{USUAL_DAMPING, fuse};
-use admiralty_core::{Caveat, Source};
+use admiralty_core::{Caveat, ContentHash, Source};
 
 use crate::data::ids::source_key;
 use crate::data::search::{Lead, Pages, SearchResults};
@@ -24,16 +24,66 @@ pub(crate) struct SearchLog {
     fetches: Vec<Pages>,
     /// For each lead that has been tried, the first of `fetches` that has it.
     tried: HashMap<String, usize>,
+    /// Every source and every lead once, in the order in which they came, which gives them their numbers.
+    pub met: Numbered<Source>,
+    pub leads: Numbered<Lead>,
+}
+
+/// Things with numbers from 1, each of which stands for one address and text.
+#[derive(Debug)]
+pub(crate) struct Numbered<T> {
+    all: Vec<T>,
+    numbers: HashMap<(String, ContentHash), usize>,
+}
+
+impl<T> Default for Numbered<T> {
+    fn default() -> Self {
+        Self {
+            all: Vec::new(),
+            numbers: HashMap::new(),
+        }
+    }
+}
+
+impl<T: Clone> Numbered<T> {
+    pub(crate) fn add(&mut self, source: &Source, item: &T) -> usize {
+        *self
+            .numbers
+            .entry((source.url.clone(), source.snapshot))
+            .or_insert_with(|| {
+                self.all.push(item.clone());
+                self.all.len()
+            })
+    }
+
+    pub(crate) fn get(&self, number: usize) -> Option<&T> {
+        self.all.get(number.checked_sub(1)?)
+    }
+
+    pub(crate) fn number_of(&self, source: &Source) -> Option<usize> {
+        self.numbers
+            .get(&(source.url.clone(), source.snapshot))
+            .copied()
+    }
 }
 
 impl SearchLog {
     pub(crate) fn add_search(&mut self, results: SearchResults) {
+        for source in &results.sources {
+            self.met.add(source, source);
+        }
+        for lead in &results.leads {
+            self.leads.add(&lead.source, lead);
+        }
         self.searches.push(results);
     }
 
     pub(crate) fn add_pages(&mut self, pages: Pages) {
         for url in pages.read.keys() {
             self.tried.entry(url.clone()).or_insert(self.fetches.len());
+        }
+        for source in pages.read.values().flatten() {
+            self.met.add(source, source);
         }
         self.fetches.push(pages);
     }

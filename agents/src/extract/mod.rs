@@ -8,7 +8,6 @@ pub(crate) mod clauses;
 pub(crate) mod context;
 pub(crate) mod finding;
 pub(crate) mod further;
-pub(crate) mod model;
 pub(crate) mod passage;
 pub(crate) mod question;
 pub(crate) mod ranking;

@@ -4,6 +4,7 @@ use admiralty_core::Kind;
 use admiralty_evidence::text::{Date, Facts};
 use chrono::NaiveDate;
 
+use crate::language::grammar::{bare, is_verb};
 use crate::language::phrasebook::{Phrasebook, Words};
 use crate::language::question::{name, topic};
 use crate::language::terms::Terms;
@@ -79,6 +80,14 @@ impl<'a> Question<'a> {
             has_reader: false,
             wanted: wanted.map_or(Wanted::Anything, |(_, wanted)| wanted),
         }
+    }
+
+    /// Whether it opens with a verb, as "Does it work?" does.
+    pub(super) fn is_yes_or_no(&self) -> bool {
+        self.text
+            .split(' ')
+            .next()
+            .is_some_and(|first| is_verb(&bare(first)))
     }
 
     /// Whether it asks for a figure, a date or a name.

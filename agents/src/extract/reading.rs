@@ -2,7 +2,7 @@
 
 use admiralty_core::PortError;
 use admiralty_evidence::text::Facts;
-use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage};
+use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage, is_mere_mention};
 
 use crate::context::run::RunContext;
 use crate::data::draft::Bearing;
@@ -11,6 +11,7 @@ use crate::extract::passage::{Passage, SourcePassages};
 use crate::extract::question::Question;
 use crate::extract::ranking::{Answer, log_odds};
 use crate::extract::select::ANSWER_RELEVANCE;
+use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::{Terms, languages_differ};
 use crate::language::time::is_running_figure;
 
@@ -132,9 +133,32 @@ pub(super) async fn read_answers<'a>(
         )
     }));
     sure.retain(|it| run.may_speak_on(it.document.source, &it.statement.text, true));
+    if question.is_yes_or_no() {
+        sure = sure
+            .into_iter()
+            .filter_map(|it| asserted(question, it))
+            .collect();
+    }
     favour_agreement(&mut sure);
     sure.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     Ok(newest_first(question, sure, unsure))
+}
+
+/// An aim or a forecast does not say yes or no. A study that asks the question answers it in its conclusion.
+fn asserted<'a>(question: &Question<'_>, mut finding: Finding<'a>) -> Option<Finding<'a>> {
+    let (statement, book) = (&finding.statement, Phrasebook::for_text(question.text));
+    if is_mere_mention(&statement.text, question.text.trim_end_matches('?')) {
+        let passage = finding.document.around(&statement.bytes);
+        let later = passage
+            .statements()
+            .filter(|it| it.bytes.start > statement.bytes.start);
+        let conclusion = later
+            .filter(|it| book.conclusions.count_in(&it.text) > 0)
+            .last();
+        finding.statement = conclusion.filter(|_| statement.text.contains("whether"))?;
+        (finding.span, finding.is_titled) = (None, true);
+    }
+    Some(finding)
 }
 
 pub(super) async fn read_one(

@@ -3,6 +3,5 @@
 pub(crate) mod fetch;
 pub(crate) mod follow_up;
 pub(crate) mod grade;
-pub(crate) mod model_ranking;
 pub(crate) mod own_sites;
 pub(crate) mod search;

@@ -81,6 +81,7 @@ pub(crate) async fn search_while(
     loop {
         let mut found = SearchResults {
             service: Some(retriever.name().to_owned()),
+            query: query.text.clone(),
             ..SearchResults::default()
         };
         let hits = match retriever.search_passages(&query).await {

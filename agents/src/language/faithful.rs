@@ -64,25 +64,6 @@ pub(crate) fn adds_a_fact(text: &str, known: &str) -> bool {
     adds_a_number(text, known) || adds_a_name(text, known)
 }
 
-/// Whether `reworded` has just the names, figures and dates of `claim`.
-pub(crate) fn has_the_same_facts(reworded: &str, claim: &str) -> bool {
-    let keeps_names = || {
-        let (facts, lower) = (Facts::of(claim), reworded.to_lowercase());
-        // A name at the very start may be an ordinary word, which a translation changes.
-        let mut names = facts
-            .names()
-            .iter()
-            .map(|name| name.range())
-            .filter(|range| range.start > 0);
-        names.all(|range| {
-            claim[range]
-                .split_whitespace()
-                .all(|word| lower.contains(&word.to_lowercase()))
-        })
-    };
-    !adds_a_fact(reworded, claim) && !adds_a_number(claim, reworded) && keeps_names()
-}
-
 /// Where `quote` stands in `text`, whatever a model has made of its spaces, case and punctuation.
 pub(crate) fn locate(quote: &str, text: &str) -> Option<Range<usize>> {
     locate_words(quote, text)
@@ -146,20 +127,18 @@ mod tests {
     }
 
     #[test]
-    fn a_rewording_may_neither_add_a_fact_nor_lose_one() {
+    fn a_rewording_may_add_no_fact() {
         for text in [
             "According to the Harbour Trust, the Velm bridge cost 40 million crowns in 1982.",
             "据 Harbour Trust 称，Velm 大桥在1982年耗资4000万克朗。",
         ] {
-            assert!(has_the_same_facts(text, CLAIM), "{text}");
+            assert!(!adds_a_fact(text, CLAIM), "{text}");
         }
         for text in [
-            "The Velm bridge cost 40 million crowns in 1982.",
-            "The Velm bridge cost 40 million crowns, says the Harbour Trust.",
             "The Velm bridge cost 45 million crowns in 1982, says the Harbour Trust.",
             "Zorblax built the Velm bridge for 40 million crowns in 1982, says the Harbour Trust.",
         ] {
-            assert!(!has_the_same_facts(text, CLAIM), "{text}");
+            assert!(adds_a_fact(text, CLAIM), "{text}");
         }
     }
 

@@ -49,6 +49,7 @@ pub(crate) struct Phrasebook {
     pub surveys: Option<Pattern>,
     pub timelines: Option<Pattern>,
     pub nested: Option<Pattern>,
+    pub judgements: Option<Pattern>,
     pub angles: Vec<Angle>,
 }
 

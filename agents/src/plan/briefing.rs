@@ -101,21 +101,37 @@ pub(crate) fn estimate(run: &RunContext<'_>, briefing: &mut Briefing) {
         .map(|part| run.depth.extract.claims(part))
         .sum();
     briefing.judgements = claims.saturating_mul(plan.options.origins_per_claim.saturating_add(1));
-    let drafts = most_visits(run).len() << usize::from(plan.options.rerank_by_model);
+    let (research, write) = (run.depth.research, run.depth.write);
+    let turns = research.researchers.min(plan.sub_questions.len()) * research.turns;
+    // Researchers often stop early, and seldom fill a prompt.
     let calls = [
-        (Role::Researcher, drafts, (4_500, 800)),
+        (
+            Role::Researcher,
+            turns * 3 / 4,
+            (research.result_tokens + 500, 300),
+        ),
+        (
+            Role::Writer,
+            2,
+            (
+                (write.passage_tokens + write.revision_tokens) * 2 / 5,
+                2 * write.words,
+            ),
+        ),
+        (Role::Reviewer, 1, (3 * write.words, 400)),
         (
             Role::Judge,
             claims << usize::from(plan.options.is_critical()),
             (500, 100),
         ),
-        (Role::Reviewer, 4, (3_000, 400)),
-        (Role::Writer, plan.sub_questions.len() + 1, (900, 600)),
     ];
+    briefing.model_tokens = None;
     for (role, calls, (input_tokens, output_tokens)) in calls {
         if let Some(model) = ports.language_models.chain(role).next() {
+            let input_tokens = calls * input_tokens.min(model.context_tokens() * 2 / 3);
             briefing.model_calls += calls;
-            briefing.cost += model.cost(calls as u64 * input_tokens, calls as u64 * output_tokens);
+            *briefing.model_tokens.get_or_insert(0) += input_tokens;
+            briefing.cost += model.cost(input_tokens as u64, (calls * output_tokens) as u64);
         }
     }
     briefing.minutes = briefing.judgements.div_ceil(JUDGEMENTS_PER_MINUTE)
@@ -139,10 +155,14 @@ fn most_visits<'a>(run: &RunContext<'a>) -> Vec<(&'a SubQuestion, VisitKind)> {
         .requeries_per_run()
         .min(parts.len() * length.requeries_per_sub_question());
     let followed_up = parts.iter().filter(|part| part.strategy == Strategy::Multi);
+    let research = run.depth.research;
+    let by_model = research.researchers.min(parts.len()) * (research.turns - 1) * research.searches
+        + run.depth.review.gaps_per_round;
+    let by_rule = requeries + length.widening() + length.review_visits();
     let later = parts
         .iter()
         .cycle()
-        .take(requeries + length.widening() + length.review_visits());
+        .take(by_rule.max(by_model * usize::from(run.keeps_passages())));
     let planned = parts.iter().map(|part| (part, VisitKind::Planned));
     planned.chain(followed_up.chain(later).map(again)).collect()
 }

@@ -19,12 +19,11 @@ const HOSTS_PER_SEARCH: usize = 20;
 
 /// Puts the visits for `parts` in waves, each of which needs only the findings of earlier ones.
 ///
-/// A factual sub-question waits for its parents, and so does any other if `all_wait`.
-pub(crate) fn waves(parts: &[SubQuestion], all_wait: bool) -> Vec<Vec<Visit>> {
+/// A factual sub-question waits for its parents.
+pub(crate) fn waves(parts: &[SubQuestion]) -> Vec<Vec<Visit>> {
     let follow_ups = |part: &SubQuestion| usize::from(part.strategy == Strategy::Multi);
-    let is_informed = |part: &SubQuestion| {
-        (all_wait || part.kind == Kind::Factual) && !part.depends_on.is_empty()
-    };
+    let is_informed =
+        |part: &SubQuestion| part.kind == Kind::Factual && !part.depends_on.is_empty();
     let mut first_wave: BTreeMap<SubQuestionId, usize> = BTreeMap::new();
     // No chain of dependencies is longer than the plan.
     for part in parts.iter().cycle().take(parts.len() * parts.len()) {
@@ -209,7 +208,7 @@ mod tests {
             )
         };
         assert_eq!(
-            Vec::from_iter(waves(&parts, false).into_iter().map(numbered)),
+            Vec::from_iter(waves(&parts).into_iter().map(numbered)),
             [
                 vec![(1, VisitKind::Planned), (2, VisitKind::Planned)],
                 vec![(1, VisitKind::FollowUp)],

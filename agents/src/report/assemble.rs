@@ -13,12 +13,13 @@ use crate::data::check::{Check, Judgement};
 use crate::data::claims::{CheckedClaim, Claims, Origin};
 use crate::data::draft::{Bearing, Draft};
 use crate::data::ids::{ClaimKey, source_key};
-use crate::data::written::Written;
+use crate::data::manuscript::Manuscript;
 use crate::extract::select::signals;
 use crate::language::repeats::{adds_an_amount, adds_facts, without_lead_in};
 use crate::language::terms::Terms;
 use crate::plan::rules::answering;
 use crate::report::citations::Bibliography;
+use crate::report::narrate::narrate;
 use crate::report::summary::{summarise, unanswered};
 use crate::verify::premises::is_correction;
 
@@ -60,10 +61,13 @@ pub(crate) async fn assemble(
     run: &RunContext<'_>,
     claims: &Claims,
     drafts: &[Draft],
-    written: &[Written],
+    manuscript: Option<&Manuscript>,
 ) -> Result<Assembled, PortError> {
     let plan = run.plan;
-    let claims = without_paraphrases(plan, claims);
+    let claims = match manuscript {
+        Some(manuscript) => as_written(plan, claims, manuscript),
+        None => without_paraphrases(plan, claims),
+    };
     let signals = signals(plan, drafts);
     let sided = claims
         .iter()
@@ -119,32 +123,40 @@ pub(crate) async fn assemble(
     for (claim, credibility) in report.claims.iter_mut().zip(grades) {
         claim.credibility = credibility;
     }
-    summarise(
-        &mut report,
-        &Vec::from_iter(
+    if let Some(manuscript) = manuscript {
+        let ids = || {
             claims
                 .iter()
-                .map(|claim| (claim.merit, claim.bearing == Bearing::Answer)),
-        ),
-    );
-    report.unanswered = unanswered(&report, drafts);
+                .zip(1..)
+                .map(|(claim, number)| (claim, ClaimId::new(number)))
+        };
+        let corrections = ids()
+            .filter(|(claim, _)| claim.merit >= CORRECTION_MERIT)
+            .map(|(_, id)| id);
+        narrate(
+            run,
+            &mut report,
+            manuscript,
+            &ids().map(|(claim, id)| (claim.key, id)).collect(),
+            corrections.collect(),
+        );
+    } else {
+        summarise(
+            &mut report,
+            &Vec::from_iter(
+                claims
+                    .iter()
+                    .map(|claim| (claim.merit, claim.bearing == Bearing::Answer)),
+            ),
+        );
+        report.unanswered = unanswered(&report, drafts);
+    }
     let drafted = report
         .claims
         .iter()
         .zip(&claims)
         .filter(|(_, entry)| entry.draft.is_some_and(|draft| draft.is_secret));
-    let mut secret: BTreeSet<_> = drafted.map(|(claim, _)| claim.id).collect();
-    for written in written {
-        for (id, text) in &written.wordings {
-            secret.extend(written.is_secret.then_some(*id));
-            report
-                .claims
-                .iter_mut()
-                .filter(|claim| claim.id == *id)
-                .for_each(|claim| claim.text.clone_from(text));
-        }
-        report.prose.push(written.prose.clone());
-    }
+    let secret = drafted.map(|(claim, _)| claim.id).collect();
     report.gates = report.measure_gates();
     let keys = claims.iter().map(|claim| claim.key).collect();
     Ok(Assembled {
@@ -166,8 +178,8 @@ struct Listed<'a> {
     is_premise: bool,
 }
 
-/// The claims by sub-question and then by merit, with related facts last, less those that only reword a better one.
-fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
+/// The claims that may be shown, and the premises that are refuted.
+fn candidates<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
     let first = answering(plan)
         .next()
         .map_or(SubQuestionId::new(1), |part| part.id);
@@ -207,6 +219,27 @@ fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
             .filter(|claim| claim.may_stand(plan)),
     );
     candidates.extend(refuted.map(candidate));
+    candidates
+}
+
+/// The claims in the manuscript's order. One whose sentence has gone stays only to show its dispute.
+fn as_written<'a>(plan: &Plan, claims: &'a Claims, manuscript: &Manuscript) -> Vec<Listed<'a>> {
+    let order = Vec::from_iter(manuscript.current().flat_map(|(_, line)| line.claims()));
+    let place = |claim: &Listed<'_>| order.iter().position(|&&key| key == claim.key);
+    let mut listed = candidates(plan, claims);
+    listed.retain(|claim| {
+        place(claim).is_some()
+            || claim.is_premise
+            || claim.merit >= CORRECTION_MERIT
+            || claim.checked.objection().is_some()
+    });
+    listed.sort_by_key(|claim| place(claim).unwrap_or(usize::MAX));
+    listed
+}
+
+/// The claims by sub-question and then by merit, with related facts last, less those that only reword a better one.
+fn without_paraphrases<'a>(plan: &Plan, claims: &'a Claims) -> Vec<Listed<'a>> {
+    let mut candidates = candidates(plan, claims);
     let place = |candidate: &Listed<'_>| {
         plan.sub_questions
             .iter()
@@ -332,7 +365,7 @@ mod tests {
             supported(ours, &own),
         );
 
-        let report = assemble(&run, &claims, &[], &[]).await.unwrap().report;
+        let report = assemble(&run, &claims, &[], None).await.unwrap().report;
         assert_eq!(
             (report.status(), &*report.summary()[0].text),
             (Status::Answered, ours)
@@ -341,7 +374,7 @@ mod tests {
         claims.update(key, |check| {
             check.set(judged(Stance::Contradicts, theirs, &rival))
         });
-        let report = assemble(&run, &claims, &[], &[]).await.unwrap().report;
+        let report = assemble(&run, &claims, &[], None).await.unwrap().report;
         assert_eq!(
             (report.status(), report.summary().len()),
             (Status::Contested, 0)

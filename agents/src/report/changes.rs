@@ -24,7 +24,7 @@ pub(crate) async fn changes(
             claim.check.clone(),
         );
     }
-    let again = assemble(run, &rechecked, &[], &[]).await?.report;
+    let again = assemble(run, &rechecked, &[], None).await?.report;
     // Two runs share no ids, so their claims are compared by their words.
     let is_known = |text: &str| {
         earlier

@@ -129,6 +129,7 @@ impl<'a> Bibliography<'a> {
                         entry,
                         quotes,
                         confidence: judgement.confidence,
+                        is_cited: judgement.is_cited,
                     })
                 })
                 .collect();
@@ -171,11 +172,13 @@ struct Citation<'a> {
     /// Never empty.
     quotes: Vec<Quote>,
     confidence: f32,
+    /// Whether the claim was written from it.
+    is_cited: bool,
 }
 
 impl Citation<'_> {
     fn standing(&self) -> impl Ord + use<> {
-        (self.entry.source.tier, self.entry.is_repeat)
+        (self.entry.source.tier, !self.is_cited, self.entry.is_repeat)
     }
 
     /// Whether this adds no origin beside `other`.

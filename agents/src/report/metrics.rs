@@ -72,7 +72,8 @@ pub(crate) fn measure(
         .proposed()
         .map(|claim| claim.check.judgements.len())
         .sum();
-    (metrics.model_calls, metrics.rejected) = (spending.models, account.rejected);
+    metrics.model_calls = spending.models;
+    metrics.rejected += account.rejected;
     metrics.overlay_version = run.ports.registry.overlay_version().map(str::to_owned);
     metrics.models = sorted_once(usage.models.clone());
 }

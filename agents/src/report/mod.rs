@@ -1,9 +1,8 @@
-//! Report: grades the checked claims, arranges them, and has a model word them if there is one.
+//! Report: grades the checked claims, and arranges them.
 
 pub(crate) mod assemble;
 pub(crate) mod changes;
 pub(crate) mod citations;
 pub(crate) mod metrics;
-pub(crate) mod model_overview;
-pub(crate) mod model_sections;
+mod narrate;
 pub(crate) mod summary;

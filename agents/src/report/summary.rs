@@ -7,7 +7,7 @@ use crate::language::parts::{all_sides, compares};
 use crate::language::repeats::repeats;
 use crate::plan::rules::answering;
 
-const SUMMARY_CLAIMS: usize = 5;
+pub(super) const SUMMARY_CLAIMS: usize = 5;
 /// What confirmation adds to a claim's merit.
 const CONFIRMED_MERIT: f32 = 1.0;
 /// A claim within this much merit of the best could be the answer too.

@@ -115,13 +115,18 @@ pub(crate) struct Scoring {
 impl Scoring {
     pub(crate) fn new(points: &[Point], report: &Report, shown: ShownClaims) -> Self {
         let claims = || {
-            report.claims.iter().filter(|claim| {
-                !report.false_premises.contains(&claim.id) && !report.related.contains(&claim.id)
-            })
+            report
+                .claims
+                .iter()
+                .filter(|claim| !report.false_premises.contains(&claim.id))
         };
+        let answers = |claim: &&Claim| !report.related.contains(&claim.id);
         let by_rule = |point: &Point| {
             claims()
-                .filter(|claim| point.is_met_by(claim, &report.plan))
+                .filter(|claim| {
+                    (matches!(point, Point::Name(_)) || answers(claim))
+                        && point.is_met_by(claim, &report.plan)
+                })
                 .map(worth)
                 .max()
                 .unwrap_or(0)

@@ -1,8 +1,7 @@
 //! The two things that a driver asks of a run: to do one task, and to go on to the next stage.
 
 use admiralty_core::{
-    Budget, Caveat, Ceiling, ContentHash, Plan, PortError, Report, Role, RunKey, Stored,
-    SubQuestionId,
+    Caveat, Ceiling, ContentHash, Plan, PortError, Report, RunKey, Stored, SubQuestionId,
 };
 use chrono::NaiveDate;
 use futures::future::BoxFuture;
@@ -14,10 +13,10 @@ use crate::data::search_log::Outage;
 use crate::run::budget::{Need, allot};
 use crate::run::checkpoint::{Checkpoint, TakeIn, Version, load, restore};
 use crate::run::course::{StageAction, StageName};
+use crate::run::finish::finish;
 use crate::run::stage::{Stage, perform};
 use crate::run::state::{RunState, STATE_VERSION, Schedule};
 use crate::run::upgrade::{carry_over, perform_old};
-use crate::run::writing::finish;
 
 /// A stage whose tasks have ended.
 #[derive(Debug)]
@@ -100,7 +99,6 @@ pub async fn advance(
         schedule: Schedule::default(),
         usage: Usage::default(),
         notes: Vec::new(),
-        ranked: Vec::new(),
     };
     let EndedStage {
         mut stage,
@@ -150,9 +148,8 @@ pub async fn advance(
         if next == StageName::Done {
             return Ok(Advance::Finished(blobs.save(&finish(state).await?).await?));
         }
-        // Unless a model drafts, nothing after reading calls out.
-        let is_last =
-            next == StageName::Read && Need::of_model(Role::Researcher, ports) == Need::Nothing;
+        // Unless a model researches or writes, nothing after reading calls out.
+        let is_last = next == StageName::Read && !state.context()?.keeps_passages();
         tasks = next
             .with(LayOut {
                 state: &mut state,
@@ -194,11 +191,7 @@ impl<'a> StageAction<'a> for LayOut<'a, '_> {
         let Self { state, is_last } = self;
         Box::pin(async move {
             let mut tasks = S::lay_out(state).await?;
-            if let Some(budget) = Budget::of(&state.plan.options) {
-                let planning = &state.plan.planning;
-                let left = budget.less(
-                    state.knowledge.account.spent + Budget::new(planning.calls(), planning.cost()),
-                );
+            if let Some(left) = state.budget_left() {
                 let needs = Vec::from_iter(tasks.iter().map(|task| task.need));
                 for (task, allowance) in tasks.iter_mut().zip(allot(&needs, left, is_last)) {
                     task.allowance = allowance;

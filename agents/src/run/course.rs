@@ -6,19 +6,23 @@ use admiralty_core::{Phase, PortError};
 use futures::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
-use crate::run::drafting::{DraftClaims, RankSources};
+use crate::run::drafting::{DraftClaims, FallBack};
 use crate::run::gathering::{FetchPages, Inherit, Prepare, SendSearches, Survey};
 use crate::run::recovering::{Replan, RetryFailures, most_have_failed};
 use crate::run::red_and_blue::{
     FindFlaws, PatchFlaws, Patched, SortFlaws, has_new_flaw, is_patched,
 };
+use crate::run::researching::{TakeTurns, is_researching};
 use crate::run::reviewing::{
     CrossCheck, FillGaps, MendGates, ScoreDraft, SendConflictsBack, WriteRubric,
 };
 use crate::run::stage::{Stage, Task};
 use crate::run::state::RunState;
 use crate::run::verifying::{CheckClaims, Corrections, Settle, ThisRound};
-use crate::run::writing::{WriteOverview, WriteSections};
+use crate::run::writing::{
+    Compose, Proofread, ReviewDraft, Revise, awaits_review, awaits_revision, has_writer,
+    is_written, lacks_opening,
+};
 
 /// Each row gives a stage's name, what does its work, its phase, and what follows it: the first
 /// stage whose condition holds. A condition only reads the state.
@@ -67,14 +71,21 @@ course! {
     Prepare:    Prepare,                  Retrieve, then Search;
     Search:     SendSearches,             Retrieve, then Read;
     Read:       FetchPages,               Retrieve, then Inherit;
-    Inherit:    Inherit,                  Retrieve, then Rank;
-    Rank:       RankSources,              Draft,    then Draft;
+    Inherit:    Inherit,                  Retrieve, if awaits_revision => Revise, if is_researching => Turn, then Draft;
+    // With a language model.
+    Turn:       TakeTurns,                Draft,    if RunState::has_wave => Search, if is_researching => Turn, if has_writer => Compose, then FallBack;
+    Compose:    Compose,                  Draft,    if lacks_opening => Compose, then Proofread;
+    Proofread:  Proofread,                Verify,   if is_written => Check, then FallBack;
+    Critique:   ReviewDraft,              Review,   if RunState::has_wave => Search, then Revise;
+    Revise:     Revise,                   Review,   then Proofread;
+    FallBack:   FallBack,                 Draft,    then Draft;
+    // By rule. Check, Correct and Settle serve both.
     Draft:      DraftClaims,              Draft,    if RunState::has_wave => Search, if most_have_failed => Replan, then Retry;
     Replan:     Replan,                   Draft,    then Search;
     Retry:      RetryFailures,            Draft,    if RunState::has_wave => Search, then Check;
     Check:      CheckClaims<ThisRound>,   Verify,   then Correct;
     Correct:    CheckClaims<Corrections>, Verify,   then Settle;
-    Settle:     Settle,                   Verify,   then Gates;
+    Settle:     Settle,                   Verify,   if awaits_review => Critique, if is_written => Survey, then Gates;
     Gates:      MendGates,                Assess,   if RunState::has_wave => Search, then CrossCheck;
     CrossCheck: CrossCheck,               Review,   then Conflicts;
     Conflicts:  SendConflictsBack,        Review,   if RunState::has_wave => Search, then Rubric;
@@ -86,9 +97,7 @@ course! {
     Blue:       PatchFlaws,               Review,   if is_patched => Recheck, then Survey;
     Recheck:    CheckClaims<Patched>,     Verify,   then Resettle;
     Resettle:   Settle,                   Verify,   then Red;
-    Survey:     Survey,                   Retrieve, then Write;
-    Write:      WriteSections,            Write,    then Overview;
-    Overview:   WriteOverview,            Write,    then Done;
+    Survey:     Survey,                   Retrieve, then Done;
 }
 
 impl StageName {

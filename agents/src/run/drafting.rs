@@ -2,52 +2,42 @@
 
 use std::collections::BTreeSet;
 
-use admiralty_core::{PortError, Role, Source, Spending, SubQuestionId, Tier};
+use admiralty_core::{PortError, Source, Spending, SubQuestionId, Tier};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::context::run::RunContext;
-use crate::data::draft::{Bearing, Draft, Drafted};
+use crate::data::draft::{Bearing, Draft};
 use crate::data::knowledge::Knowledge;
 use crate::data::search_log::matches_in;
 use crate::data::source_text::Matches;
 use crate::depth::Depth;
-use crate::extract::model::draft_by_model;
 use crate::extract::rules::draft_by_rule;
 use crate::extract::select::LEAST_RELEVANCE;
-use crate::gather::model_ranking::rank_by_model;
 use crate::plan::searches::best_findings;
 use crate::run::budget::Need;
 use crate::run::stage::{Stage, Task, free};
-use crate::run::state::RunState;
+use crate::run::state::{RunState, Writing};
 
-/// Has a model choose among this wave's sources, if the plan asks for that.
-pub(crate) struct RankSources;
+/// Hands all that has been found to the rules, when no model writes.
+pub(crate) struct FallBack;
 
 #[async_trait]
-impl Stage for RankSources {
-    type Job = (SubQuestionId, Vec<Source>);
-    type Output = (SubQuestionId, Vec<Source>);
+impl Stage for FallBack {
+    type Job = ();
+    type Output = ();
 
-    async fn lay_out(state: &mut RunState<'_>) -> Result<Vec<Task<Self::Job>>, PortError> {
-        if !state.plan.options.rerank_by_model || !state.context()?.has_model(Role::Researcher) {
-            return Ok(Vec::new());
-        }
-        let task =
-            |(id, sources)| Task::for_role(Role::Researcher, state.ports, (id, sources)).about(id);
-        Ok(sources_to_draft(state).into_iter().map(task).collect())
-    }
-
-    async fn perform(
-        (id, sources): Self::Job,
-        run: &RunContext<'_>,
-    ) -> Result<(Self::Output, Spending), PortError> {
-        let (sources, spending) = rank_by_model(run, id, sources).await?;
-        Ok(((id, sources), spending))
-    }
-
-    fn steer(ranked: &Self::Output, state: &mut RunState<'_>) {
-        state.ranked.push(ranked.clone());
+    async fn lay_out(state: &mut RunState<'_>) -> Result<Vec<Task<()>>, PortError> {
+        let rounds = &mut state.schedule.rounds;
+        rounds.visiting = state
+            .plan
+            .sub_questions
+            .iter()
+            .map(|part| part.id)
+            .collect();
+        (rounds.round_start, rounds.redrafts_all) = ((0, 0), true);
+        state.schedule.writing = Writing::Abandoned;
+        Ok(Vec::new())
     }
 }
 
@@ -100,46 +90,22 @@ pub(crate) struct DraftJob {
     matches: Matches,
     /// What its parents found.
     known: Vec<Draft>,
-    /// What other sub-questions found, for a model.
-    recalled: Vec<Draft>,
     best_so_far: Option<f32>,
 }
 
 #[async_trait]
 impl Stage for DraftClaims {
     type Job = DraftJob;
-    type Output = Drafted;
+    type Output = Vec<Draft>;
 
     async fn lay_out(state: &mut RunState<'_>) -> Result<Vec<Task<Self::Job>>, PortError> {
-        let (need, depth) = (Need::of_model(Role::Researcher, state.ports), state.depth());
-        let service = if need == Need::Nothing {
-            "reranker"
-        } else {
-            Role::Researcher.as_str()
-        };
-        let recalls = need != Need::Nothing && !state.knowledge.findings.all().is_empty();
-        if recalls {
-            state.remember(&[]).await?;
-        }
-        let ranked = Some(std::mem::take(&mut state.ranked)).filter(|ranked| !ranked.is_empty());
-        let mut tasks = Vec::new();
-        for (id, sources) in ranked.unwrap_or_else(|| sources_to_draft(state)) {
+        let (depth, mut tasks) = (state.depth(), Vec::new());
+        for (id, sources) in sources_to_draft(state) {
             let Some(part) = state.plan.sub_question(id) else {
                 continue;
             };
             let of_parent = |&parent| best_findings(&[parent], &state.knowledge.drafts, &depth);
             let known = Vec::from_iter(part.depends_on.iter().flat_map(of_parent).cloned());
-            let mut recalled = Vec::new();
-            if recalls {
-                let near = state
-                    .recall(&part.text, depth.extract.recalled_findings)
-                    .await?;
-                recalled.extend(
-                    near.into_iter()
-                        .filter(|finding| !known.contains(finding))
-                        .cloned(),
-                );
-            }
             let searches =
                 state.knowledge.sources.searches()[state.schedule.rounds.round_start.0..].iter();
             let searches = searches.filter(|found| {
@@ -152,13 +118,12 @@ impl Stage for DraftClaims {
                 matches: matches_in(searches, &sources),
                 sources,
                 known,
-                recalled,
                 best_so_far: drafts_of(state, id)
                     .filter(|draft| draft.bearing == Bearing::Related)
                     .map(|draft| draft.merit)
                     .reduce(f32::max),
             };
-            tasks.push(Task::new(service, need, job).about(id));
+            tasks.push(Task::new("reranker", Need::Nothing, job).about(id));
         }
         state.schedule.rounds.redrafts_all = false;
         Ok(tasks)
@@ -182,28 +147,19 @@ impl Stage for DraftClaims {
             job.best_so_far,
         )
         .await?;
-        if !run.has_model(Role::Researcher) {
-            return free(Drafted {
-                drafts,
-                rejected: 0,
-            });
-        }
-        let known = [job.known, job.recalled].concat();
-        draft_by_model(run, part, &job.sources, &job.matches, &known, drafts).await
+        free(drafts)
     }
 
-    fn learn(drafted: Self::Output, knowledge: &mut Knowledge, depth: &Depth) {
+    fn learn(drafts: Self::Output, knowledge: &mut Knowledge, depth: &Depth) {
         let is_finding =
             |draft: &&Draft| draft.source.tier != Tier::Four && draft.relevance >= LEAST_RELEVANCE;
-        for draft in drafted
-            .drafts
+        for draft in drafts
             .iter()
             .filter(is_finding)
             .take(depth.extract.remembered_drafts)
         {
             knowledge.findings.add(draft.clone());
         }
-        knowledge.drafts.extend(drafted.drafts);
-        knowledge.account.rejected += drafted.rejected;
+        knowledge.drafts.extend(drafts);
     }
 }

@@ -7,10 +7,9 @@ use admiralty_core::{
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::context::ports::Ports;
 use crate::context::run::RunContext;
 use crate::data::knowledge::Knowledge;
-use crate::data::search::{Lead, Pages, Search, SearchResults, Visit};
+use crate::data::search::{Lead, Pages, Search, SearchResults, Visit, VisitKind};
 use crate::depth::Depth;
 use crate::gather::fetch::{choose_leads, chosen_pages, fetch_leads};
 use crate::gather::follow_up::inherit;
@@ -20,7 +19,7 @@ use crate::plan::rules::{answering, resolve_follow_up};
 use crate::plan::searches::{searches_for, waves};
 use crate::run::budget::Need;
 use crate::run::stage::{Stage, Task, free};
-use crate::run::state::{Note, RunState};
+use crate::run::state::{Note, RunState, Writing};
 
 /// Under a limit on cost pages are read so few at a time, so that some fit where all would not.
 const CHEAP_BATCH: usize = 5;
@@ -106,12 +105,16 @@ impl Stage for SendSearches {
 
     async fn lay_out(state: &mut RunState<'_>) -> Result<Vec<Task<Self::Job>>, PortError> {
         if state.schedule.rounds.begun == 0 {
-            state.begin_round(first_visits(state.ports, &state.plan.sub_questions));
+            state.begin_round(first_visits(&state.context()?, &state.plan.sub_questions));
             let chosen = chosen_pages(&state.context()?);
             state.note(Note::Sources(chosen));
         }
         let wave = state.schedule.rounds.waves.pop_front().unwrap_or_default();
         let run = state.context()?;
+        // A model that has read a confidential document may put its words in a query.
+        let stays_local = run.holds_secrets()
+            && !state.schedule.team.is_empty()
+            && !matches!(state.schedule.writing, Writing::Abandoned);
         let (mut tasks, mut visiting) = (Vec::new(), Vec::new());
         for part in &run.plan.sub_questions {
             let visits = wave.iter().filter(|visit| visit.sub_question == part.id);
@@ -120,11 +123,11 @@ impl Stage for SendSearches {
             );
             visiting.extend((!searches.is_empty()).then_some(part.id));
             for search in &searches {
-                tasks.extend(
-                    run.retrievers_for(search)
-                        .into_iter()
-                        .map(|retriever| search_task(retriever, search)),
-                );
+                let retrievers = run
+                    .retrievers_for(search)
+                    .into_iter()
+                    .filter(|it| it.is_local() || !stays_local);
+                tasks.extend(retrievers.map(|retriever| search_task(retriever, search)));
             }
         }
         let rounds = &mut state.schedule.rounds;
@@ -144,9 +147,17 @@ impl Stage for SendSearches {
     }
 }
 
-/// A model can use a parent's findings for any sub-question; the rules only for a factual one.
-pub(crate) fn first_visits(ports: &Ports, parts: &[SubQuestion]) -> Vec<Vec<Visit>> {
-    waves(parts, ports.language_models.serves(Role::Researcher, false))
+/// Researchers follow up for themselves, so with them every planned search is made at once.
+fn first_visits(run: &RunContext<'_>, parts: &[SubQuestion]) -> Vec<Vec<Visit>> {
+    let planned = |part: &SubQuestion| Visit {
+        sub_question: part.id,
+        kind: VisitKind::Planned,
+    };
+    if run.keeps_passages() {
+        vec![parts.iter().map(planned).collect()]
+    } else {
+        waves(parts)
+    }
 }
 
 fn search_task(retriever: &dyn Retriever, search: &Search) -> Task<(String, Search)> {

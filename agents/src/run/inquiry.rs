@@ -8,7 +8,7 @@ use crate::context::run::RunContext;
 use crate::data::claims::Origin;
 use crate::data::knowledge::Knowledge;
 use crate::data::search::{Visit, VisitKind};
-use crate::data::search_log::{Outage, matches_in};
+use crate::data::search_log::{Outage, SearchLog, matches_in};
 use crate::gather::fetch::{choose_leads, chosen_pages, fetch_leads};
 use crate::gather::search::search;
 use crate::plan::searches::searches_for;
@@ -75,6 +75,10 @@ impl Lookup {
             .into_iter()
             .for_each(|pages| log.add_pages(pages));
         Ok(Self(knowledge))
+    }
+
+    pub(super) fn log(&self) -> &SearchLog {
+        &self.0.sources
     }
 
     /// Why there is no source, if that is because nothing could be reached.
@@ -158,7 +162,7 @@ impl Lookup {
                 .caveats
                 .extend(vet(run, dois).await.apply_to(&mut claims));
         }
-        let mut report = assemble(run, &claims, &[], &[]).await?.report;
+        let mut report = assemble(run, &claims, &[], None).await?.report;
         measure(
             run,
             &mut report,

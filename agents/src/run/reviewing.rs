@@ -9,11 +9,11 @@ use crate::data::ids::ClaimKey;
 use crate::data::knowledge::Knowledge;
 use crate::data::search::Visit;
 use crate::depth::Depth;
+use crate::plan::searches::waves;
 use crate::review::completeness::{FULL_MARKS, Point, Scoring, rubric, score_points};
 use crate::review::cross_check::{Comparison, Pair, common_ground, compare};
 use crate::review::gates::{requeries, widen};
 use crate::review::shown::ShownClaims;
-use crate::run::gathering::first_visits;
 use crate::run::stage::{Stage, Task};
 use crate::run::state::{RunState, Schedule};
 
@@ -42,8 +42,7 @@ impl Stage for MendGates {
             state.schedule.rounds.requeries.extend(again.clone());
             state.begin_round(vec![again]);
         } else if let Some(wider) = widen(&report) {
-            state.begin_round(first_visits(
-                state.ports,
+            state.begin_round(waves(
                 &wider.sub_questions[state.plan.sub_questions.len()..],
             ));
             (state.plan, state.schedule.rounds.is_widened) = (wider, true);
@@ -181,6 +180,7 @@ impl Stage for SendConflictsBack {
             reviews,
             rounds,
             revisions,
+            ..
         } = &mut state.schedule;
         let is_first = !revisions
             .iter()

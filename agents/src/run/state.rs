@@ -1,7 +1,7 @@
 //! A run between two of its stages.
 
 use admiralty_core::{
-    Budget, Caveat, FlawKind, Plan, PortError, Revision, RunKey, Source, Spending, SubQuestion,
+    Budget, Caveat, FlawKind, Plan, PortError, Revision, RunKey, Spending, SubQuestion,
     SubQuestionId,
 };
 use admiralty_evidence::Memory;
@@ -18,12 +18,15 @@ use crate::data::search::{Pages, SearchResults, Visit, VisitKind};
 use crate::depth::Depth;
 use crate::report::assemble::{Assembled, assemble};
 use crate::report::metrics::measure;
+use crate::research::requests::Found;
+use crate::research::team::Researcher;
 use crate::review::blue::Patch;
 use crate::review::completeness::Point;
 use crate::review::flaw_history::FlawHistory;
 use crate::review::recovery::plainer_queries;
 use crate::review::red::Flaw;
 use crate::run::rounds::Rounds;
+use crate::write::critique::Critique;
 
 /// Raise it when a stage's job or output, or [`Schedule`], changes in a way that older records do
 /// not fit. A run that was interrupted under another version then keeps only what it paid for.
@@ -41,8 +44,6 @@ pub(crate) struct RunState<'a> {
     pub usage: Usage,
     /// What was learnt since the last stage ended, without a task.
     pub notes: Vec<Note>,
-    /// What a model has just chosen for each sub-question to draft from.
-    pub ranked: Vec<(SubQuestionId, Vec<Source>)>,
 }
 
 /// What a run has done, and what it has put off until later.
@@ -52,6 +53,25 @@ pub(crate) struct Schedule {
     pub rounds: Rounds,
     pub revisions: Vec<Revision>,
     pub reviews: Reviews,
+    #[serde(default)]
+    pub team: Vec<Researcher>,
+    #[serde(default)]
+    pub writing: Writing,
+}
+
+/// How far the writer has come.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) enum Writing {
+    #[default]
+    NotBegun,
+    /// Its sections are written apart, and its opening is still to come.
+    LacksOpening,
+    Drafted,
+    /// The revision is next.
+    Reviewed(Critique),
+    Revised,
+    /// No model wrote anything that holds, so the rules draft.
+    Abandoned,
 }
 
 /// How far the review loops have come.
@@ -84,6 +104,8 @@ pub(crate) enum Note {
     Spent(Budget, Spending),
     Caveat(Caveat),
     PatchesUndone,
+    /// The researchers kept no passage.
+    NothingToWrite,
 }
 
 impl Note {
@@ -94,6 +116,7 @@ impl Note {
             Self::EarlierClaims(claims) => knowledge.earlier = Some(claims),
             Self::Spent(spent, spending) => knowledge.account.spend(spent, spending),
             Self::Caveat(caveat) => drop(knowledge.account.caveats.insert(caveat)),
+            Self::NothingToWrite => knowledge.manuscript.is_answered = Some(false),
             Self::PatchesUndone => knowledge.claims.revert(),
         }
     }
@@ -141,6 +164,41 @@ impl<'a> RunState<'a> {
         }
     }
 
+    /// What the plan's limits still allow, if it has any.
+    pub(crate) fn budget_left(&self) -> Option<Budget> {
+        let planning = Budget::new(self.plan.planning.calls(), self.plan.planning.cost());
+        Some(Budget::of(&self.plan.options)?.less(self.knowledge.account.spent + planning))
+    }
+
+    /// Adds to the next wave those of `visits` whose query is new. There is a wave in any case if it `has_leads` to fetch.
+    pub(crate) fn visit_next(&mut self, visits: Vec<Visit>, has_leads: bool) {
+        let mut wave = self.schedule.rounds.waves.pop_front();
+        for visit in visits {
+            let is_sent = |query: &String| {
+                self.knowledge
+                    .sources
+                    .searches()
+                    .iter()
+                    .any(|found| found.query == *query && !found.has_failed)
+            };
+            let is_repeat = matches!(&visit.kind, VisitKind::Again { query, .. } if is_sent(query));
+            if !is_repeat && wave.iter().flatten().all(|other| other.kind != visit.kind) {
+                wave.get_or_insert_default().push(visit);
+            }
+        }
+        self.schedule
+            .rounds
+            .waves
+            .extend(wave.or(has_leads.then(Vec::new)));
+    }
+
+    /// What the searches for these very words found.
+    pub(crate) fn found_by(&self, query: &str) -> Found {
+        let log = &self.knowledge.sources;
+        let searches = Vec::from_iter(log.searches().iter().filter(|found| found.query == query));
+        Found::of(query, &searches, log, &self.depth().research)
+    }
+
     /// How many more visits recovery and review may ask for.
     pub(crate) fn revisits_left(&self) -> usize {
         let allowed = self.plan.options.length.review_visits() * usize::from(!self.is_cut_short());
@@ -185,13 +243,9 @@ impl<'a> RunState<'a> {
     /// The report as it stands.
     pub(crate) async fn draft_report(&self) -> Result<Assembled, PortError> {
         let (run, knowledge) = (self.context()?, &self.knowledge);
-        let mut assembled = assemble(
-            &run,
-            &knowledge.claims,
-            &knowledge.drafts,
-            &knowledge.written,
-        )
-        .await?;
+        let manuscript = Some(&knowledge.manuscript).filter(|it| it.is_usable());
+        let mut assembled =
+            assemble(&run, &knowledge.claims, &knowledge.drafts, manuscript).await?;
         let report = &mut assembled.report;
         report.rankings.clone_from(&knowledge.rankings);
         measure(

@@ -48,8 +48,11 @@ pub(crate) async fn check_claim(
     let statement = own.map_or(claim, |_| without_lead_in(claim));
     let mut checked = match earlier {
         Some(checked) => checked,
-        None => Check::new(claim, own.is_some(), search_local(run, claim).await?),
+        None => Check::new(claim, own.is_some()),
     };
+    if checked.searches.is_empty() {
+        checked.searches = search_local(run, claim).await?;
+    }
     checked.said_on = origin.source().and_then(|source| source.published);
     let (judgements, searches) = (&checked.judgements, &checked.searches);
     let mut pieces = choose_evidence(run, statement, own, searches, near).await?;

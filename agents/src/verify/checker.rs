@@ -11,6 +11,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::data::source_text::SourceText;
+use crate::data::wording::Wording;
 use crate::depth::CITED_PASSAGES;
 use crate::language::splitting::{claims_in, with_antecedent};
 use crate::language::terms::Terms;
@@ -20,19 +21,6 @@ use crate::verify::witness::Witness;
 
 /// A sentence is the nearest only with this share of a claim's words.
 const LEAST_NEARNESS: f32 = 0.2;
-
-/// A sentence or a table's cell, with what it is read under.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wording {
-    /// Its own words.
-    pub text: String,
-    /// A cell's row and column, without which it says nothing.
-    pub labels: Option<String>,
-    /// Its list's lead-in, or else its heading.
-    pub topic: Option<String>,
-    /// The sentence before it, to which its "It" points.
-    pub before: Option<String>,
-}
 
 /// A source, or the passages of it that are cited.
 #[derive(Clone)]
@@ -69,18 +57,6 @@ pub struct Testimony {
     pub confidence: f32,
     /// Bytes of its text, the best first.
     pub quotes: Vec<Range<usize>>,
-}
-
-impl Wording {
-    /// The cell `text` in a row and a column.
-    pub fn of_cell(row: &str, column: &str, text: &str) -> Self {
-        let labels = Vec::from_iter([column, row].into_iter().filter(|label| !label.is_empty()));
-        Self {
-            text: text.to_owned(),
-            labels: (!labels.is_empty()).then(|| labels.join(", ")),
-            ..Self::default()
-        }
-    }
 }
 
 impl Cited {
@@ -179,6 +155,7 @@ async fn check_part(
     let claim = wording
         .labels
         .as_ref()
+        .filter(|labels| Terms::of(labels).share_in(&Terms::of(words)) < 1.0)
         .map_or(words.to_owned(), |labels| format!("{labels}: {words}"));
     let in_context = wording
         .topic

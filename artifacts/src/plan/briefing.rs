@@ -158,7 +158,14 @@ fn estimate(briefing: &Briefing) -> Vec<String> {
             briefing.searches
         ),
         format!("Pages fetched: at most about {}.", briefing.pages),
-        format!("Calls to language models: about {}.", briefing.model_calls),
+        match briefing.model_tokens {
+            Some(tokens) => format!(
+                "Calls to language models: about {}, which read about {} thousand tokens.",
+                briefing.model_calls,
+                tokens.div_ceil(1_000)
+            ),
+            None => format!("Calls to language models: about {}.", briefing.model_calls),
+        },
         format!("Passages judged: about {}.", briefing.judgements),
         format!(
             "Minutes: about {}, downloads aside.",

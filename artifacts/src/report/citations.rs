@@ -79,7 +79,7 @@ impl Page<'_> {
     }
 
     /// The page of the best quote of each source in its support, in the order of their footnotes.
-    fn pages_of(&self, claim: &Claim) -> Option<String> {
+    pub(super) fn pages_of(&self, claim: &Claim) -> Option<String> {
         let sources: BTreeSet<_> = claim.supporting.iter().collect();
         let page = |&id: &&SourceId| {
             let best = claim.quotes.iter().find(|quote| quote.source == *id)?;

@@ -1,6 +1,7 @@
 //! The sections that say what was found. Each claim stands in exactly one of them.
 
 use admiralty::Rule;
+use admiralty_core::narrative::{Block, StatementKind};
 use admiralty_core::{Claim, Report, SubQuestionId};
 
 use super::words::fill;
@@ -20,8 +21,16 @@ pub(super) struct Topic<'a> {
     claims: Vec<&'a Claim>,
 }
 
-fn is_a_finding(claim: &Claim) -> bool {
-    claim.summary_rank.is_none() && !claim.credibility.needs_verification()
+/// Whether a sentence of the written body makes `claim`.
+pub(super) fn is_written(report: &Report, claim: &Claim) -> bool {
+    let mut sentences = report.narrative.iter().flat_map(Block::sentences);
+    sentences.any(|it| it.kind == StatementKind::Fact && it.claims.contains(&claim.id))
+}
+
+fn is_a_finding(report: &Report, claim: &Claim) -> bool {
+    claim.summary_rank.is_none()
+        && !claim.credibility.needs_verification()
+        && !is_written(report, claim)
 }
 
 impl<'a> Topic<'a> {
@@ -48,7 +57,8 @@ impl<'a> Topic<'a> {
                     .prose
                     .iter()
                     .any(|prose| prose.sub_question == Some(id));
-                let has_section = has_prose || claims.iter().any(|claim| is_a_finding(claim));
+                let has_section =
+                    has_prose || claims.iter().any(|claim| is_a_finding(report, claim));
                 let count = topics.iter().filter(|topic| topic.has_section).count();
                 let number = if has_section {
                     format!("{}. ", count + 1)
@@ -80,7 +90,7 @@ impl Page<'_> {
         let own = topic
             .claims
             .iter()
-            .filter(|claim| is_a_finding(claim) && !self.is_in_a_paragraph(claim));
+            .filter(|claim| is_a_finding(self.report, claim) && !self.is_in_a_paragraph(claim));
         let (superseded, current): (Vec<_>, Vec<_>) =
             own.partition(|claim| self.report.superseded.contains(&claim.id));
         let mut blocks = self.prose(Some(topic.id));
@@ -105,7 +115,7 @@ impl Page<'_> {
     pub(super) fn related(&self) -> Option<Vec<String>> {
         let lines = bullets(
             self.related_claims()
-                .filter(|claim| is_a_finding(claim))
+                .filter(|claim| is_a_finding(self.report, claim))
                 .map(|claim| self.claim_line(claim)),
         );
         (!lines.is_empty()).then(|| vec![self.words.on_related.to_owned(), lines])

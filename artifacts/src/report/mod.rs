@@ -4,6 +4,7 @@ mod citations;
 mod disputes;
 mod findings;
 mod methodology;
+mod narrative;
 mod prose;
 mod rankings;
 mod review;
@@ -15,7 +16,7 @@ use admiralty_gates::{Gate, Measure, Outcome};
 use serde::Serialize;
 
 use crate::mark::{Mark, Section};
-use crate::records::{ClaimRecord, NEEDS_VERIFICATION, RELATED, SUMMARY, SourceRecord};
+use crate::records::{ClaimRecord, FINDINGS, NEEDS_VERIFICATION, RELATED, SUMMARY, SourceRecord};
 use crate::text::{escape, joined, shorten};
 use crate::trailer::Trailer;
 use findings::Topic;
@@ -50,12 +51,14 @@ impl Rendered {
                 .iter()
                 .map(|(&id, source)| SourceRecord::new(id, source)),
         );
-        let evidence = json_array(
-            report
-                .claims
-                .iter()
-                .map(|claim| ClaimRecord::new(report, claim, page.section_of(claim))),
-        );
+        let evidence = json_array(report.claims.iter().map(|claim| {
+            ClaimRecord::new(
+                report,
+                claim,
+                page.section_of(claim),
+                page.sentence_of(claim).map(|(it, _)| &*it.text),
+            )
+        }));
         let body = page.body();
         let trailer = Trailer::new(report, &body, &sources, &evidence).to_comment();
         Self {
@@ -100,7 +103,12 @@ impl Page<'_> {
         if let Some(changes) = &self.report.changes {
             blocks.extend(self.section(Section::Changes, words.changes, self.changes(changes)));
         }
-        blocks.extend(self.section(Section::Summary, words.summary, self.summary()));
+        blocks.extend(self.section(
+            Section::Summary,
+            self.opening_heading().as_deref().unwrap_or(words.summary),
+            self.summary(),
+        ));
+        blocks.extend(self.written_sections());
         for topic in self.topics.iter().filter(|topic| topic.has_section) {
             blocks.extend(self.section(
                 Section::Findings(topic.id),
@@ -185,6 +193,7 @@ impl Page<'_> {
                 &or_blank(median),
             ],
         ));
+        blocks.extend(self.legend());
         blocks
     }
 
@@ -204,8 +213,13 @@ impl Page<'_> {
         {
             _ if claim.credibility.needs_verification() => NEEDS_VERIFICATION,
             _ if self.report.related.contains(&claim.id) => RELATED,
-            Some(topic) if claim.summary_rank.is_none() => &topic.heading,
-            _ => SUMMARY,
+            _ if claim.summary_rank.is_some() => SUMMARY,
+            topic => match self.sentence_of(claim) {
+                Some((_, heading)) => heading
+                    .filter(|it| ![SUMMARY, NEEDS_VERIFICATION].contains(it))
+                    .unwrap_or(FINDINGS),
+                None => topic.map_or(SUMMARY, |topic| &topic.heading),
+            },
         }
     }
 }

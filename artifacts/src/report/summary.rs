@@ -3,6 +3,7 @@
 use admiralty_core::{Caveat, Claim, Kind, Status, SubQuestion};
 
 use super::citations::references;
+use super::findings::is_written;
 use super::words::fill;
 use super::{HEADING_CHARS, Page, bullets};
 use crate::text::{escape, joined, shorten};
@@ -33,13 +34,23 @@ impl Page<'_> {
             _ => search_failed.then_some(words.incomplete),
         };
         let points = (1..)
-            .zip(report.summary())
+            .zip(
+                report
+                    .summary()
+                    .into_iter()
+                    .filter(|claim| !is_written(report, claim)),
+            )
             .map(|(place, claim)| format!("{place}. {}", self.claim_line(claim)));
         let is_held_back = report.plan.options.is_critical()
             && status == Status::Answered
             && report.summary().is_empty();
         let mut blocks = self.false_premises();
-        blocks.extend([joined(points, "\n"), verdict]);
+        blocks.push(joined(points, "\n"));
+        let answer = self.written_opening();
+        blocks.extend(match status {
+            Status::Answered => [answer, vec![verdict]].concat(),
+            _ => [vec![verdict], answer].concat(),
+        });
         let unanswered = report
             .unanswered
             .iter()

@@ -8,6 +8,7 @@ mod lines;
 mod page;
 mod quotes;
 mod seal;
+mod sentences;
 mod skill;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -64,6 +65,7 @@ impl Filed {
         let lines = lines::read(&run.report);
         quotes::check(run, &lines, lookup, &mut found);
         page::check(run, &report, &lines, &mut found);
+        sentences::check(run, &report, &mut found);
         found.gates = report.measure_gates();
         check_gates(&trailer.gates, &mut found);
         seal::check_lines(run, trailer, &mut found);

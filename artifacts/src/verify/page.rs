@@ -23,7 +23,9 @@ pub(super) fn check(run: &Run, report: &Report, lines: &[Line], found: &mut Veri
                 homes.push(line);
             }
         }
-        check_place(record, grade, &homes, found);
+        if record.sentence.is_none() || !homes.is_empty() {
+            check_place(record, grade, &homes, found);
+        }
         check_dispute(record, lines, found);
     }
     for line in lines {

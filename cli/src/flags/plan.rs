@@ -85,7 +85,7 @@ pub(crate) struct SourceFlags {
     /// A folder of newsletter briefs, whose links are followed
     #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(path::absolute))]
     newsletters: Option<PathBuf>,
-    /// Check a corpus's papers for retraction too; only DOIs are sent
+    /// Check a corpus's or an audited report's papers for retraction; only DOIs are sent
     #[arg(long)]
     check_retractions: bool,
     /// Set aside sources older than this

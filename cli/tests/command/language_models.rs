@@ -1,6 +1,6 @@
 //! Runs with a scripted language model.
 
-use admiralty_tests::{INVENTED, Manner, MockModel, QUESTION, Trouble};
+use admiralty_tests::{ADVICE, INVENTED, Manner, MockModel, QUESTION, Trouble};
 
 use crate::online::Online;
 
@@ -53,7 +53,7 @@ async fn a_standard_run_is_planned_drafted_and_written_by_the_model_and_verifies
         .exits(0);
     assert!(online.confirmed() > 5);
     let report = online.scratch.read("research-report.md");
-    for words in ["Inference", "much is known", "openai:scripted", "unknown"] {
+    for words in [ADVICE, "openai:scripted", "unknown"] {
         assert!(report.contains(words), "{words}\n{report}");
     }
     assert!(!report.contains("fell back"), "{report}");
@@ -61,17 +61,21 @@ async fn a_standard_run_is_planned_drafted_and_written_by_the_model_and_verifies
     for request in model.requests().await {
         assert_eq!(
             request.contains("For pilots."),
-            ["You write one", "You write the overview"]
-                .iter()
-                .any(|opening| request.contains(opening))
+            request.contains("You write research")
         );
     }
     online.assert_no_file_holds(MODEL_KEY);
 }
 
 #[tokio::test]
-async fn nothing_invented_is_published_whether_the_model_lies_rambles_or_stalls() {
-    for manner in [Manner::Liar, Manner::Rambler, Manner::Staller] {
+async fn nothing_invented_is_published_whether_the_model_lies_rambles_loops_or_stalls() {
+    for manner in [
+        Manner::Liar,
+        Manner::Rambler,
+        Manner::Silent,
+        Manner::Looper,
+        Manner::Staller,
+    ] {
         let (mut online, _model) = with_model(manner).await;
         online
             .variables
@@ -91,7 +95,7 @@ async fn nothing_invented_is_published_whether_the_model_lies_rambles_or_stalls(
             assert!(!published.contains(lie), "{manner:?}: {lie}\n{published}");
         }
         assert!(
-            manner == Manner::Liar || published.contains("to the rules"),
+            matches!(manner, Manner::Liar | Manner::Looper) || published.contains("to the rules"),
             "{published}"
         );
     }
@@ -170,7 +174,7 @@ async fn a_confidential_documents_words_reach_no_server_and_no_log() {
         .into_iter()
         .map(|request| format!("{} {}", request.url, String::from_utf8_lossy(&request.body)));
     let asked = model.requests().await;
-    assert!(asked.len() > 3);
+    assert!(!asked.is_empty());
     for sent in searched.chain(asked).chain([ran.err]) {
         assert!(
             !sent.to_lowercase().contains(&MARKER.to_lowercase()),

@@ -2,8 +2,8 @@
 //!
 //! `cargo bench -p admiralty-evidence --features local-models --bench judge_fit -- DATA [LOGITS]`
 //!
-//! `DATA` holds `scifact.jsonl`, `factcheck.jsonl` and `wice.jsonl`, whose lines have `claim`, `text`
-//! and `label`. `LOGITS` is a file in which the models' outputs are kept between runs.
+//! `DATA` holds `SETS` as JSON Lines with `claim`, `text` and `label`.
+//! `LOGITS` is a file in which the models' outputs are kept between runs.
 
 #![allow(clippy::print_stdout)]
 
@@ -11,14 +11,21 @@ mod fit;
 mod sets;
 
 use std::error::Error;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use admiralty_core::Stance;
-use admiralty_evidence::fitting::{Weights, cached_logits, restore_logits};
+use admiralty_evidence::fitting::Weights;
 use admiralty_evidence::{Hub, LocalModels, Verdict};
 use fit::fit;
 use sets::Set;
+
+const SETS: [&str; 5] = [
+    "judge/scifact",
+    "judge/factcheck",
+    "judge/wice",
+    "judge/climate",
+    "prose/ragtruth",
+];
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -28,25 +35,22 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .map(PathBuf::from);
     let data = paths
         .next()
-        .unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/judge"));
+        .unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data"));
     let logits = paths.next();
     let default_home = || {
         std::env::home_dir()
             .unwrap_or_default()
             .join(".cache/huggingface")
     };
-    let models = LocalModels::new(Hub::new(
+    let mut models = LocalModels::new(Hub::new(
         std::env::var_os("HF_HOME").map_or_else(default_home, PathBuf::from),
     ));
-    if let Some(path) = logits.as_ref().filter(|path| path.exists()) {
-        restore_logits(&models, serde_json::from_slice(&fs::read(path)?)?);
+    if let Some(path) = logits {
+        models = models.remembering_in(path);
     }
     let mut sets = Vec::new();
-    for name in ["scifact", "factcheck", "wice"] {
+    for name in SETS {
         sets.push(Set::read(&models, &data, name).await?);
-        if let Some(path) = &logits {
-            fs::write(path, serde_json::to_vec(&cached_logits(&models))?)?;
-        }
     }
     if let Some(caveat) = models.judge().caveats().first() {
         return Err(caveat.to_string().into());
@@ -55,7 +59,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let fitted = fit(&sets.iter().collect::<Vec<_>>());
     println!("{fitted:.2?}\n");
     println!(
-        "set        shipped  refitted  left out  precision (shipped) of support, sure support, contradiction"
+        "set              shipped  refitted  left out  precision (shipped) of support, sure support, contradiction"
     );
     for set in &sets {
         let others: Vec<_> = sets.iter().filter(|other| other.name != set.name).collect();
@@ -71,7 +75,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
                 .map_or("-".to_owned(), |precision| format!("{precision:.3}"))
         });
         println!(
-            "{:<10} {shipped:>7.3}  {refitted:>8.3}  {left_out:>8.3}  {}",
+            "{:<16} {shipped:>7.3}  {refitted:>8.3}  {left_out:>8.3}  {}",
             set.name,
             precisions.join(", ")
         );

@@ -97,6 +97,8 @@ impl Selection<'_> {
 
 /// A sentence with those that it leans on.
 struct Statement<'a> {
+    /// The index of its text.
+    text: usize,
     wording: &'a str,
     terms: BTreeSet<usize>,
     leans: bool,
@@ -106,6 +108,7 @@ impl<'a> Statement<'a> {
     fn new(outline: &'a Outline<'a>, sentences: &Range<usize>) -> Self {
         let parts = outline.sentences[sentences.clone()].iter();
         Self {
+            text: outline.text_of(sentences),
             wording: outline.wording(sentences),
             terms: parts.flat_map(|part| &part.terms).copied().collect(),
             leans: sentences.len() > 1,
@@ -116,7 +119,8 @@ impl<'a> Statement<'a> {
         // Behind a long antecedent, a few new terms may be all that the last sentence says.
         let overlap = if self.leans { 1.0 } else { REPEAT_OVERLAP };
         let shared = self.terms.intersection(&earlier.terms).count();
-        if (shared as f32) < overlap * self.terms.len().max(1) as f32 {
+        // "Status: Final" says something new in each document that has it.
+        if self.text != earlier.text || (shared as f32) < overlap * self.terms.len().max(1) as f32 {
             return false;
         }
         let (ours, theirs) = (Facts::of(self.wording), Facts::of(earlier.wording));

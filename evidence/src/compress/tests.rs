@@ -100,8 +100,20 @@ fn repeats_are_kept_once_and_disagreements_each() {
     ];
     let copies = format!("{}\n", differing[0]).repeat(200);
     let reworded = "With 6 lanes, the bridge opened on 3 May 1932.";
-    let texts = [&[&copies, reworded], &differing[..]].concat();
-    assert_eq!(kept(None, QUERY, &texts, 200), differing);
+    let page = format!("{copies}{reworded}\n{}", differing.join("\n"));
+    assert_eq!(
+        Vec::from_iter(
+            kept(None, QUERY, &[&page], 200)
+                .iter()
+                .flat_map(|text| text.lines())
+        ),
+        differing
+    );
+    // In another document, the same line is a second source.
+    assert_eq!(
+        kept(None, QUERY, &[&copies, &copies], 200),
+        [differing[0]; 2]
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use admiralty_core::PortError;
 
 use super::LocalModels;
 pub use super::reading::Reading;
-pub use super::scoring::{FEATURES, Side, Signals, Weights};
+pub use super::scoring::{FEATURES, Finding, Side, Signals, Weights};
 use crate::Passage;
 
 /// Does all the judge's work but the weighing, with a second opinion where one is due.

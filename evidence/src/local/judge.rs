@@ -66,13 +66,6 @@ impl Judge for LocalJudge {
         }
         // The first reading's scores are remembered, so only the larger model runs.
         let reading = read(&self.pool, claim, passage, true).await?;
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "SIG\t{}\t{}\t{reading:?}",
-                claim.replace(['\n', '\t'], " "),
-                passage.text.len()
-            );
-        }
         let is_reconsidered =
             matches!(&reading, Reading::Open { signals, .. } if signals.second_opinion.is_some());
         Ok(is_reconsidered.then(|| weigh(reading, passage.text)))

@@ -160,35 +160,23 @@ pub(super) async fn read(
         return neutral(0.0);
     };
 
-    let alone = respelt(&in_context(sentence.to_owned()));
-    let key_entailment = pool
-        .entailment(models.judge, &alone, &respelt(claim))
-        .await?
-        .unwrap_or(entailment);
-
     let mut in_window = Missing::new(&facts, &Facts::of(&premise));
-    let mut on_page = Missing::new(&facts, &page_facts(passage, &in_window).await?);
+    let on_page = Missing::new(&facts, &page_facts(passage, &in_window).await?);
     if languages == Languages::Different {
         in_window.forget_names();
-        on_page.forget_names();
     }
     let change = change(claim, sentence);
     let mut signals = Signals {
         entailment,
-        key_entailment,
         second_opinion: None,
-        window_coverage: list.coverage(&window),
-        page_coverage: list.coverage(&Vec::from_iter(0..list.sentences.len())),
         key_coverage: list.coverage(&[key]),
-        terms: distinct_terms(claim).len() as f32,
-        window_lacks_name: in_window.has_name(),
         is_fragment: passage.is_heading(key_bytes.start) || list.is_cut_off(text, key),
         is_multilingual: languages != Languages::English,
         relevance,
         lacks_number: in_window.has_amount()
             || (in_window.has_date() && on_page.has_date())
             || in_window.has_rival_label(&facts, sentence),
-        lacks_name: in_window.has_name() && on_page.has_name(),
+        lacks_name: in_window.has_name(),
         differs_in_negation: facts.is_negated() != Facts::of(sentence).is_negated(),
         is_general,
         has_rival_amount: in_window.has_rival_amount(&facts, sentence),
@@ -388,9 +376,9 @@ fn with_context(claim: &str, passage: &Passage<'_>, at: usize, body: String) -> 
     premise + &body
 }
 
-/// The facts of the whole page, where a date or a name is often given only once. Read only if the window lacks one.
+/// The facts of the whole page, where a date is often given only once. Read only if the window lacks one.
 async fn page_facts(passage: &Passage<'_>, in_window: &Missing<'_>) -> Result<Facts, PortError> {
-    if !in_window.has_date() && !in_window.has_name() {
+    if !in_window.has_date() {
         return Ok(Facts::default());
     }
     let published = passage

@@ -2,8 +2,12 @@
 
 use admiralty_core::Stance;
 
+use crate::Verdict;
+
 /// How many features each side has, the constant included.
-pub const FEATURES: usize = 6;
+pub const FEATURES: usize = 7;
+/// The larger model is asked where the first puts contradiction no further than this below its best label.
+const DOUBT: f32 = 0.5;
 
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -14,13 +18,11 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 pub struct Signals {
     /// The judge model's logits: entailment, neutral, contradiction.
     pub(super) entailment: [f32; 3],
-    pub(super) key_entailment: [f32; 3],
+    /// The larger model's, if it was asked.
     pub(super) second_opinion: Option<[f32; 3]>,
-    pub(super) window_coverage: f32,
-    pub(super) page_coverage: f32,
+    /// The share of the claim's terms that the closest sentence has.
     pub(super) key_coverage: f32,
-    pub(super) terms: f32,
-    pub(super) window_lacks_name: bool,
+    /// Whether that sentence is a heading, or breaks off.
     pub(super) is_fragment: bool,
     pub(super) is_multilingual: bool,
     /// The reranker's logit.
@@ -34,38 +36,70 @@ pub struct Signals {
     pub(super) is_general: bool,
 }
 
+/// What a logistic model is fitted to tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// That the passage supports the claim.
+    Support,
+    /// That it contradicts it, on the first model's reading.
+    Contradiction,
+    /// The same, once the larger model has read it too.
+    Reconsidered,
+}
+
+impl Finding {
+    /// The stance that it stands for.
+    pub fn stance(self) -> Stance {
+        match self {
+            Self::Support => Stance::Supports,
+            Self::Contradiction | Self::Reconsidered => Stance::Contradicts,
+        }
+    }
+}
+
 impl Signals {
     pub(super) fn leans_to_contradiction(&self) -> bool {
-        let lean = |[entails, neutral, contradicts]: [f32; 3]| contradicts - entails.max(neutral);
-        !self.is_multilingual && lean(self.entailment).max(lean(self.key_entailment)) > -1.5
+        let [entails, neutral, contradicts] = self.entailment;
+        !self.is_multilingual && !self.is_fragment && contradicts + DOUBT > entails.max(neutral)
     }
 
-    /// The features that speak for or against a stance. Each can move its odds one way only.
-    pub fn features(&self, stance: Stance) -> [f32; FEATURES] {
+    /// The features that speak for or against a finding. None if it needs a second opinion, and there is none.
+    pub fn features(&self, finding: Finding) -> Option<[f32; FEATURES]> {
         let [entails, neutral, contradicts] = self.entailment;
         // The reranker also scores plain words against technical ones low, so only a high score is telling.
         let relevance = self.relevance.max(0.0);
-        match stance {
-            Stance::Supports => [
+        Some(match finding {
+            Finding::Support => [
                 1.0,
                 entails - neutral,
                 entails - contradicts,
                 relevance,
                 self.lacks_number.into(),
+                self.key_coverage,
                 self.lacks_name.into(),
             ],
-            Stance::Contradicts => {
-                let denies_finding = self.is_general && self.differs_in_negation;
+            Finding::Contradiction => [
+                1.0,
+                contradicts - neutral,
+                contradicts - entails,
+                (entails - contradicts).max(0.0),
+                relevance,
+                (self.is_general && self.differs_in_negation).into(),
+                self.has_rival_amount.into(),
+            ],
+            Finding::Reconsidered => {
+                let [second_entails, second_neutral, second_contradicts] = self.second_opinion?;
                 [
                     1.0,
+                    second_contradicts - second_neutral,
+                    second_contradicts - second_entails,
                     contradicts - neutral,
-                    contradicts - entails,
-                    (entails - contradicts).max(0.0),
                     relevance,
-                    denies_finding.into(),
+                    self.differs_in_negation.into(),
+                    self.is_other_subject.into(),
                 ]
             }
-        }
+        })
     }
 
     /// The model's usual mistake is to confuse two things with like names. A general finding, or one
@@ -76,10 +110,10 @@ impl Signals {
 
     /// No odds outweigh these rules. They are stricter outside English, where the weights were not
     /// fitted and names may go unseen.
-    fn allows(&self, stance: Stance) -> bool {
+    fn allows(&self, finding: Finding) -> bool {
         let [entails, neutral, contradicts] = self.entailment;
-        match stance {
-            Stance::Supports => {
+        match finding {
+            Finding::Support => {
                 !self.lacks_number
                     && if self.is_multilingual {
                         entails > neutral.max(contradicts)
@@ -87,16 +121,25 @@ impl Signals {
                         contradicts < entails.max(neutral)
                     }
             }
-            Stance::Contradicts => {
+            Finding::Contradiction => {
                 !self.is_other_subject
+                    && !self.is_fragment
                     && contradicts > entails
                     && !(self.is_multilingual && self.is_compound)
+            }
+            Finding::Reconsidered => {
+                (self.is_general || !self.is_other_subject)
+                    && self
+                        .second_opinion
+                        .is_some_and(|[entails, neutral, contradicts]| {
+                            contradicts > entails.max(neutral)
+                        })
             }
         }
     }
 }
 
-/// A logistic model of one stance, and the log odds at which the judge takes it.
+/// A logistic model of one finding, and the log odds at which the judge takes it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Side {
     /// One for each of [`Signals::features`].
@@ -110,60 +153,70 @@ pub struct Side {
 /// Everything that is fitted.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Weights {
-    /// For [`Stance::Supports`].
+    /// For [`Finding::Support`].
     pub supports: Side,
-    /// For [`Stance::Contradicts`].
+    /// For [`Finding::Contradiction`].
     pub contradicts: Side,
+    /// For [`Finding::Reconsidered`].
+    pub reconsidered: Side,
 }
 
 impl Weights {
     /// What the judge uses.
     pub const FITTED: Self = Self {
         supports: Side {
-            weights: [-1.69, 0.12, 0.23, 0.25, -1.03, -1.12],
+            weights: [-1.49, 0.05, 0.26, 0.11, -0.6, 1.1, -0.5],
             bar: -0.3,
-            low_bar: -0.9,
+            low_bar: -0.5,
         },
         contradicts: Side {
-            weights: [-2.68, 0.18, 0.06, -0.37, 0.24, 1.15],
+            weights: [-2.68, 0.18, 0.06, -0.37, 0.24, 1.15, 0.0],
             bar: -0.2,
-            low_bar: -1.8,
+            low_bar: -1.0,
+        },
+        reconsidered: Side {
+            weights: [-2.63, 0.10, 0.11, 0.19, 0.17, 1.25, -0.03],
+            bar: -0.8,
+            low_bar: -1.0,
         },
     };
 
     /// The stance that clears its bar by most, if any does, and the probability that this verdict is right.
+    /// A second opinion settles what the first reading is not sure of.
     pub fn decide(&self, signals: &Signals) -> (Option<Stance>, f32) {
-        let sides = [
-            (Stance::Supports, self.supports),
-            (Stance::Contradicts, self.contradicts),
-        ]
-        .map(|(stance, side)| {
-            let odds: f32 = signals
-                .features(stance)
+        match self.choose(signals, Finding::Contradiction) {
+            (Some(stance), confidence) if confidence >= Verdict::SURE => (Some(stance), confidence),
+            _ if signals.second_opinion.is_some() => self.choose(signals, Finding::Reconsidered),
+            first => first,
+        }
+    }
+
+    /// Between support, `against` and neither.
+    fn choose(&self, signals: &Signals, against: Finding) -> (Option<Stance>, f32) {
+        let [first, second] = [Finding::Support, against].map(|finding| {
+            let side = match finding {
+                Finding::Support => self.supports,
+                Finding::Contradiction => self.contradicts,
+                Finding::Reconsidered => self.reconsidered,
+            };
+            let features = signals.features(finding).unwrap_or_default();
+            let odds: f32 = features
                 .iter()
                 .zip(side.weights)
                 .map(|(feature, weight)| feature * weight)
                 .sum();
-            (
-                stance,
-                sigmoid(odds),
-                odds - if signals.is_clear_cut(stance) {
-                    side.low_bar
-                } else {
-                    side.bar
-                },
-            )
+            let bar = if signals.is_clear_cut(finding.stance()) {
+                side.low_bar
+            } else {
+                side.bar
+            };
+            (finding, sigmoid(odds), odds - bar)
         });
-        let [ours, other] = if sides[0].2 >= sides[1].2 {
-            sides
+        let (finding, probability, margin) = if first.2 >= second.2 { first } else { second };
+        if margin > 0.0 && signals.allows(finding) {
+            (Some(finding.stance()), probability)
         } else {
-            [sides[1], sides[0]]
-        };
-        match ours {
-            (stance, probability, margin) if margin > 0.0 && signals.allows(stance) => {
-                (Some(stance), probability)
-            }
-            (_, probability, _) => (None, 1.0 - probability - other.1),
+            (None, 1.0 - first.1 - second.1)
         }
     }
 }
@@ -175,6 +228,9 @@ mod tests {
     fn stance(entailment: [f32; 3], change: impl Fn(&mut Signals)) -> Option<Stance> {
         let mut signals = Signals {
             entailment,
+            second_opinion: None,
+            key_coverage: 0.5,
+            is_fragment: false,
             is_multilingual: false,
             relevance: 8.0,
             lacks_number: false,
@@ -208,5 +264,24 @@ mod tests {
             stance(contradicts, |signals| signals.relevance = -1.0),
             None
         );
+    }
+
+    #[test]
+    fn a_fragment_contradicts_nothing() {
+        assert_eq!(
+            stance([-3.0, -2.0, 5.0], |signals| signals.is_fragment = true),
+            None
+        );
+    }
+
+    #[test]
+    fn a_second_opinion_settles_a_doubtful_contradiction() {
+        let with = |second| {
+            stance([-3.0, 0.0, 2.0], |signals| {
+                signals.second_opinion = Some(second)
+            })
+        };
+        assert_eq!(with([-4.0, -2.0, 5.0]), Some(Stance::Contradicts));
+        assert_eq!(with([-3.0, 4.0, -1.0]), None);
     }
 }

@@ -172,9 +172,10 @@ impl Shortlist {
             self.words(text, index),
             text[self.sentences[index].range.end..].trim_start(),
         );
+        let is_ellipsis = rest.starts_with("...") || rest.starts_with('…');
         words.ends_with('…')
             || words.ends_with("...")
-            || (words.ends_with(char::is_alphabetic) && rest.starts_with(['.', '…']))
+            || (words.ends_with(char::is_alphabetic) && is_ellipsis)
     }
 
     /// The window's first sentence, and each later one that adds a fair share of the claim.

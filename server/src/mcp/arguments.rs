@@ -65,7 +65,7 @@ pub(super) struct Claim {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CitedReport {
-    /// The report's Markdown or plain text, with its links or footnotes. Not a path.
+    /// The report's Markdown or plain text, with its links, footnotes or passage ids. Not a path.
     pub report: String,
 }
 
@@ -74,4 +74,18 @@ pub(super) struct CitedReport {
 pub(super) struct Address {
     /// A URL or a host.
     pub url: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Query {
+    /// A question, or a few plain words.
+    pub query: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ids {
+    /// Such as S3, S3.12 or S3.12-15.
+    pub ids: Vec<String>,
 }

@@ -85,9 +85,19 @@ impl<'a> Pages<'a> {
             };
             (auditor.address(&url), (tier, page))
         };
+        let passages = auditor.passages.iter().map(|(url, passage)| match passage {
+            Some((tier, cited)) => (url.clone(), (*tier, Ok(cited.clone()))),
+            None => (
+                url.clone(),
+                (
+                    Tier::Four,
+                    Err((Standing::DeadLink, "no search gave this id".to_owned())),
+                ),
+            ),
+        });
         Ok(Self {
             auditor,
-            pages: found.into_iter().map(entry).collect(),
+            pages: found.into_iter().map(entry).chain(passages).collect(),
         })
     }
 

@@ -139,6 +139,9 @@ impl Reading {
                     .iter()
                     .filter(|(_, text, _)| text.contains(char::is_alphanumeric)),
             );
+            if said.is_empty() && is_cited_apart {
+                continue;
+            }
             let named = said.iter().map(|(header, text, _)| {
                 if header.is_empty() {
                     text.clone()

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use admiralty_agents::Wording;
+
 use super::Statement;
 use super::inline::plain;
 
@@ -12,7 +14,11 @@ pub(super) fn read(text: &str) -> Option<(Vec<Statement>, Vec<Vec<String>>)> {
     }
     let notes = Vec::from_iter(text.lines().filter_map(footnote));
     let by_number = notes.iter().cloned().collect();
-    let found = text.lines().filter_map(|line| statement(line, &by_number));
+    let found = text.lines().flat_map(|line| {
+        statement(line, &by_number)
+            .into_iter()
+            .chain(written(line, &by_number, text))
+    });
     let found = found.collect();
     Some((found, notes.into_iter().map(|(_, url)| vec![url]).collect()))
 }
@@ -44,6 +50,55 @@ fn statement(line: &str, notes: &HashMap<&str, String>) -> Option<Statement> {
         is_factual: true,
         ..Statement::new(Some(&plain(claim)), urls.collect())
     })
+}
+
+/// The sentences and cells on one line of a body that a language model wrote.
+fn written(line: &str, notes: &HashMap<&str, String>, report: &str) -> Vec<Statement> {
+    let sentence =
+        pattern!(r"^\s*(?:- |\d+\. )?(.*?)((?:\[\^\d+\])*)[①-⑥◇].* <!-- (says|judgement)[ C\d]*$");
+    let is_row = line.starts_with("| ") && line.contains("<!-- says");
+    let cells = if is_row {
+        line.trim_matches(['|', ' ']).split(" | ").collect()
+    } else {
+        vec![line]
+    };
+    let above = &report[..line.as_ptr().addr() - report.as_ptr().addr()];
+    let head = above
+        .lines()
+        .rev()
+        .take_while(|row| is_row && row.starts_with('|'))
+        .last()
+        .unwrap_or_default();
+    let columns = Vec::from_iter(
+        head.strip_prefix('|')
+            .unwrap_or(head)
+            .trim_end_matches('|')
+            .split(" | ")
+            .map(|it| plain(it.trim())),
+    );
+    let mut found = Vec::new();
+    for (at, cell) in cells.iter().enumerate() {
+        for (_, [words, marks, kind]) in cell
+            .split(" -->")
+            .filter_map(|part| sentence.captures(part))
+            .map(|it| it.extract())
+        {
+            let urls = pattern!(r"\d+")
+                .find_iter(marks)
+                .filter_map(|number| notes.get(number.as_str()).cloned());
+            let mut statement = if kind == "says" {
+                Statement::new(Some(&plain(words)), urls.collect())
+            } else {
+                uncited(words)
+            };
+            if let Some(column) = columns.get(at).filter(|_| is_row) {
+                statement.wordings =
+                    vec![Wording::of_cell(&plain(cells[0]), column, &plain(words))];
+            }
+            found.push(statement);
+        }
+    }
+    found
 }
 
 fn uncited(text: &str) -> Statement {

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use admiralty_core::ClaimId;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use crate::mark::Mark;
+use crate::mark::{Mark, SentenceMark};
 use crate::text::is_web;
 
 #[derive(Debug, Default)]
@@ -155,7 +155,13 @@ fn read_spans(events: &mut Events<'_>, depth: usize) -> Vec<Span> {
                 line_start = spans.len();
             }
             Event::InlineHtml(html) => {
-                if let Some((_, Mark::Claim(id))) = Mark::split(&format!(" {html}")) {
+                let claim = match Mark::split(&format!(" {html}")) {
+                    Some((_, Mark::Claim(id))) => Some(id),
+                    _ => SentenceMark::parse(&html)
+                        .filter(|mark| !mark.is_judgement)
+                        .and_then(|mark| mark.claims.first().copied()),
+                };
+                if let Some(id) = claim {
                     let line = spans.split_off(line_start);
                     spans.push(Span::Claim(id, line));
                     line_start = spans.len();

@@ -34,6 +34,7 @@ pub(super) static WORDS: Words = Words {
     semicolon: "; ",
     and: " und ",
     byline: "{0} · Umfang: {1} · Quellen: {2} zitiert, {3} geprüft · Tier 1/2: {4} · Median der Quellendaten: {5}",
+    legend: "{0} von unabhängigen Quellen bestätigt · {1} wahrscheinlich wahr · {2} möglicherweise wahr: eine Quelle sagt es · {3} Einschätzung des Verfassers",
     judge_unavailable: "**Das Prüfmodell war nicht verfügbar.** Nur wörtliche Übereinstimmungen zählen als Beleg; anders formulierte Bestätigungen und Widersprüche blieben unerkannt. Die Ursache steht unter „Methodik“.",
     contested: "**Die Hauptantwort ist umstritten.** Beide Seiten stehen unter „Widersprüche“; was die Frage klären würde, unter „Noch zu prüfen“.",
     unverified: "**Die Hauptantwort ist unbestätigt:** Keine Tier-1/2-Quelle stützt sie. Siehe „Noch zu prüfen“.",

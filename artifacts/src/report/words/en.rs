@@ -30,6 +30,7 @@ pub(super) static WORDS: Words = Words {
     semicolon: "; ",
     and: ", and ",
     byline: "{0} · Length: {1} · Sources: {2} cited of {3} considered · Tier 1/2: {4} · Median source date: {5}",
+    legend: "{0} confirmed by independent sources · {1} probably true · {2} possibly true: one source says so · {3} the writer's judgement",
     judge_unavailable: "**The judge model was not available.** Only word-for-word matches count as support, so agreement and contradiction in other words were missed. Methodology gives the cause.",
     contested: "**The main answer is contested.** Needs Verification says what would settle it.",
     unverified: "**The main answer is unverified:** no Tier 1/2 source supports it. See Needs Verification.",

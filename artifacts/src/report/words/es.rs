@@ -34,6 +34,7 @@ pub(super) static WORDS: Words = Words {
     semicolon: "; ",
     and: ", y ",
     byline: "{0} · Extensión: {1} · Fuentes citadas/examinadas: {2}/{3} · Tier 1/2: {4} · Fecha mediana de las fuentes: {5}",
+    legend: "{0} confirmado por fuentes independientes · {1} probablemente cierto · {2} posiblemente cierto: lo dice una fuente · {3} juicio del redactor",
     judge_unavailable: "**El modelo juez no estaba disponible.** Solo las coincidencias literales cuentan como respaldo, así que no se detectaron acuerdos ni contradicciones con otras palabras. La causa figura en «Metodología».",
     contested: "**La respuesta principal está en disputa.** Véanse ambas versiones en «Contradicciones», y qué la resolvería en «Pendiente de verificación».",
     unverified: "**La respuesta principal no está verificada:** ninguna fuente Tier 1/2 la respalda. Véase «Pendiente de verificación».",

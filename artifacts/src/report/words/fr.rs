@@ -34,6 +34,7 @@ pub(super) static WORDS: Words = Words {
     semicolon: " ; ",
     and: ", et ",
     byline: "{0} · Longueur : {1} · Sources citées/examinées : {2}/{3} · Tier 1/2 : {4} · Date médiane des sources : {5}",
+    legend: "{0} confirmé par des sources indépendantes · {1} probablement vrai · {2} peut-être vrai : une seule source le dit · {3} jugement du rédacteur",
     judge_unavailable: "**Le modèle juge n’était pas disponible.** Seules les reprises mot pour mot comptent comme appui : les accords et désaccords formulés autrement n’ont pas été vus. La cause figure dans « Méthodologie ».",
     contested: "**La réponse principale est contestée.** Voir « Contradictions » pour les deux versions, et « À vérifier » pour ce qui permettrait de trancher.",
     unverified: "**La réponse principale n’est pas vérifiée :** aucune source Tier 1/2 ne l’appuie. Voir « À vérifier ».",

@@ -57,6 +57,8 @@ pub(crate) struct Words {
     pub(super) and: &'static str,
     /// The date, the length, sources cited, sources considered, the Tier 1/2 share, the median date.
     pub(super) byline: &'static str,
+    /// The signs of grades 1 to 3, and that of a judgement.
+    pub(super) legend: &'static str,
     pub(super) judge_unavailable: &'static str,
     pub(super) contested: &'static str,
     pub(super) unverified: &'static str,
