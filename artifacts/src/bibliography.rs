@@ -8,18 +8,26 @@ use crate::text::{flatten, joined};
 impl SourceRecord {
     /// Sources give authors as one line, with semicolons, commas or "and" between them.
     fn authors(&self) -> Vec<String> {
-        let line = flatten(self.author.as_deref().unwrap_or_default()).replace(" and ", ";");
+        let line = flatten(self.author.as_deref().unwrap_or_default());
         let is_one_inverted = |part: &str| {
             part.split(',').count() == 2 && part.split(',').any(|half| !half.trim().contains(' '))
         };
-        let names = line.split(';').flat_map(|part| {
-            if is_one_inverted(part) {
-                vec![part]
-            } else {
-                part.split(',').collect()
+        let mut names = Vec::new();
+        for part in line.split(';') {
+            if is_a_body(part) {
+                names.push(part);
+                continue;
             }
-        });
+            for part in part.split(" and ") {
+                if is_one_inverted(part) {
+                    names.push(part);
+                } else {
+                    names.extend(part.split(','));
+                }
+            }
+        }
         names
+            .into_iter()
             .map(|name| name.trim().to_owned())
             .filter(|name| !name.is_empty() && name != "et al.")
             .collect()
@@ -33,6 +41,13 @@ impl SourceRecord {
     fn rating(&self) -> String {
         crate::mark::rating(self.domain_tier, self.admiralty_reliability)
     }
+}
+
+/// Whether `name` is an organisation's, whose "and" and commas part nothing.
+fn is_a_body(name: &str) -> bool {
+    const MARKS: &str = "of for on the Administration Agency Association Board Bureau Center Centre Commission Committee Company Council Department Foundation Group Inc Institute Ministry Office Organisation Organization Service Society University";
+    name.split([' ', ',', '.'])
+        .any(|word| MARKS.split(' ').any(|mark| mark == word))
 }
 
 pub(crate) fn bibtex<'a>(sources: impl Iterator<Item = &'a SourceRecord>) -> String {
@@ -49,7 +64,13 @@ fn bibtex_entry(source: &SourceRecord) -> String {
             .replace('\\', "%5C")
     };
     let authors = Some(joined(
-        source.authors().iter().map(|name| tex(name)),
+        source.authors().iter().map(|name| {
+            if is_a_body(name) {
+                format!("{{{}}}", tex(name))
+            } else {
+                tex(name)
+            }
+        }),
         " and ",
     ))
     .filter(|names| !names.is_empty());

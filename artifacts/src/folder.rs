@@ -192,6 +192,30 @@ impl OutputFolder {
     }
 }
 
+/// Writes a file whole, or leaves the one that is there as it was.
+#[doc(hidden)]
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let old = path.metadata().ok();
+    let (Some(folder), Some(name), true) = (
+        path.parent(),
+        path.file_name(),
+        old.as_ref().is_none_or(fs::Metadata::is_file),
+    ) else {
+        // A pipe or a device cannot be replaced.
+        return fs::write(path, bytes);
+    };
+    let mut staged = tempfile::Builder::new()
+        .prefix(&format!(".{}", name.display()))
+        .make_in(folder, |path| File::create_new(path))?;
+    old.map_or(Ok(()), |old| {
+        staged.as_file().set_permissions(old.permissions())
+    })?;
+    staged.write_all(bytes)?;
+    staged.as_file().sync_all()?;
+    Ok(staged.persist(path).map(drop)?)
+}
+
 /// In the order in which they are renamed.
 fn files_of(rendered: &Rendered) -> [(&'static str, &str); 3] {
     [

@@ -34,6 +34,8 @@ mod verify;
 
 pub use artifact::Artifact;
 pub use export::ExportError;
+#[doc(hidden)]
+pub use folder::replace_file;
 pub use folder::{FolderError, OutputFolder};
 pub use plan::{PlanFileError, parse_plan, render_plan};
 pub use report::Rendered;

@@ -47,7 +47,7 @@ impl Console {
         text: impl FnOnce() -> Vec<String>,
     ) -> io::Result<()> {
         let lines = if self.json {
-            vec![serde_json::to_string(value)?]
+            vec![escaped(&serde_json::to_string(value)?)]
         } else {
             text().iter().map(|line| plain(line)).collect()
         };
@@ -144,7 +144,23 @@ fn bar(done: u64, total: u64) -> String {
     format!(" [{bar:<0$}] {1}", BAR_WIDTH as usize, HumanBytes(done))
 }
 
-/// A source's text must not break a line, or move the cursor.
+/// Whether `c` could break a line, move the cursor, or turn the text around it the other way.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 fn plain(line: &str) -> String {
-    line.replace(char::is_control, " ")
+    line.replace(is_unsafe, " ")
+}
+
+/// The same JSON, with those characters spelt out.
+fn escaped(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        match is_unsafe(c) {
+            true => safe += &format!("\\u{:04x}", u32::from(c)),
+            false => safe.push(c),
+        }
+    }
+    safe
 }

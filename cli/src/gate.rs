@@ -55,7 +55,9 @@ fn ask(console: &Console, file: &Path, limits: &Limits) -> Result<bool> {
                     .trim_newlines(false)
                     .edit(&read_text(file)?)
                 {
-                    Ok(edited) => edited.map_or(Ok(()), |text| std::fs::write(file, text))?,
+                    Ok(edited) => edited.map_or(Ok(()), |text| {
+                        admiralty_artifacts::replace_file(file, text.as_bytes())
+                    })?,
                     Err(error) => console.note(&format!(
                         "cannot start the editor that $VISUAL or $EDITOR names: {error}"
                     )),

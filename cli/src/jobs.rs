@@ -3,7 +3,6 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 
-use admiralty_core::MemoryBlobs;
 use admiralty_setup::{Health, Setup};
 use admiralty_tasks::{self as tasks, ClaimLine, Item, PairLine, QueryLine, ReadText, read_batch};
 use futures::{StreamExt, stream};
@@ -23,10 +22,10 @@ pub(crate) async fn verify(
     dir: &Path,
     strict: bool,
 ) -> Result<Exit> {
-    let found = match setup.existing_store()? {
-        Some(store) => tasks::verify(dir, &store).await?,
-        None => tasks::verify(dir, &MemoryBlobs::default()).await?,
-    };
+    let found = crate::snapshots::with_snapshots(setup, console, async |blobs| {
+        tasks::verify(dir, blobs).await
+    })
+    .await?;
     console.conclude(&found, || show::verification(&found))?;
     let gate_failed = found.gates.iter().any(|gate| gate.remedy().is_some());
     Ok(Exit::failed_if(!found.passed() || (strict && gate_failed)))

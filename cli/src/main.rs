@@ -18,6 +18,7 @@ mod runs;
 mod schedule;
 mod serve;
 mod show;
+mod snapshots;
 mod tooling;
 
 use std::error::Error;

@@ -1,9 +1,7 @@
 //! `audit` and `eval`.
 
-use std::fs;
-
 use admiralty_setup::Setup;
-use admiralty_tasks::{AuditedSentence, Dataset, Figure, Standing, TaskError, statements};
+use admiralty_tasks::{AuditedSentence, Dataset, Figure, Standing, TaskError, statements_within};
 use serde::Serialize;
 
 use crate::console::Console;
@@ -24,7 +22,7 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
         .reader()
         .cited_text(&flags.report)
         .map_err(|error| format!("cannot read {}: {error}", flags.report.display()))?;
-    let statements = statements(&text);
+    let statements = statements_within(&text, &setup.config().limits)?;
     if statements.iter().all(|statement| statement.urls.is_empty()) {
         console.note(&TaskError::NoCitations { references: 0 }.to_string());
         return Ok(Exit::failed_if(flags.strict));
@@ -78,7 +76,7 @@ pub(crate) async fn audit(setup: &Setup, console: &Console, flags: AuditFlags) -
         } else {
             audit.to_markdown()
         };
-        fs::write(file, text)
+        admiralty_artifacts::replace_file(file, text.as_bytes())
             .map_err(|error| format!("cannot write {}: {error}", file.display()))?;
     }
     Ok(Exit::failed_if(flags.strict && audit.has_fault()))

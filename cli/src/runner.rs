@@ -110,5 +110,5 @@ impl<'a> Runner<'a> {
 fn copy_report(folder: &OutputFolder, copy: &Path) -> std::io::Result<()> {
     let report = fs::read(folder.path(Artifact::Report))?;
     copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(copy, report)
+    admiralty_artifacts::replace_file(copy, &report)
 }

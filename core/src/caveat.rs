@@ -116,6 +116,18 @@ pub enum Caveat {
         /// Its words.
         quote: String,
     },
+    /// Few of a search's results passed the relevance floor, so the best of the others were taken.
+    WeakResults {
+        /// The query.
+        query: String,
+    },
+    /// Later searches of a service were left out, since it allows few requests without a contact address.
+    SearchesLeftOut {
+        /// Its name.
+        service: String,
+    },
+    /// No worker has taken up a run on a cluster.
+    NoWorker,
 }
 
 impl Caveat {
@@ -188,6 +200,18 @@ impl fmt::Display for Caveat {
             Self::PossibleConflict { claim, url, quote } => write!(
                 f,
                 "possible conflict, not counted: “{claim}” against “{quote}” in {url}"
+            ),
+            Self::WeakResults { query } => write!(
+                f,
+                "few results for “{query}” scored as relevant, so the best of the others were used"
+            ),
+            Self::SearchesLeftOut { service } => write!(
+                f,
+                "some searches of {service} were left out, as it allows 10 requests a minute; set DEEP_RESEARCH_CONTACT to your email address to get 200"
+            ),
+            Self::NoWorker => write!(
+                f,
+                "no worker has answered yet; start one with: deep-research worker --temporal ADDRESS"
             ),
             Self::UnknownHost { host } => write!(
                 f,

@@ -56,6 +56,9 @@ impl PortError {
             402 => Self::Spent(cause),
             413 => Self::TooLong(cause),
             429 => Self::throttled(cause, retry_after.and_then(wait)),
+            503 | 529 if retry_after.and_then(wait).is_some() => {
+                Self::throttled(cause, retry_after.and_then(wait))
+            }
             408 | 500.. => Self::Transient(cause),
             _ => Self::Permanent(cause),
         }

@@ -3,6 +3,8 @@
 pub mod file_names;
 #[cfg(feature = "_http")]
 pub mod http;
+pub mod meter;
+pub mod shared;
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;

@@ -87,5 +87,5 @@ pub use secret::Secret;
 pub use source::Source;
 pub use spelling::ParseError;
 pub use spending::{ModelCalls, Role, Spending};
-pub use text_file::{decode_text, open_text, read_text};
+pub use text_file::{decode_text, open_text, read_text, read_text_within};
 pub use tokens::estimate_tokens;

@@ -7,7 +7,8 @@ use std::time::Duration;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::PortError;
+use crate::internal::meter;
+use crate::{Budget, Cost, PortError};
 
 /// The waits after a "too many requests" that names none.
 const THROTTLED_WAITS: [Duration; 3] = [
@@ -95,8 +96,37 @@ impl Manners {
         }
     }
 
-    /// Makes a call when its turn comes, and again if its failure may pass.
-    pub async fn call<T, F>(&self, mut attempt: impl FnMut() -> F) -> Result<T, PortError>
+    /// Whether so many calls could start now without waiting for the pace.
+    #[doc(hidden)]
+    pub fn has_room_for(&self, wanted: usize) -> bool {
+        let (state, now) = (self.state(), Instant::now());
+        self.pace.is_none_or(|(calls, period)| {
+            state
+                .starts
+                .iter()
+                .filter(|&&start| start + period > now)
+                .count()
+                + wanted
+                <= calls
+        })
+    }
+
+    /// Makes a call when its turn comes, and again if its failure may pass and a run's limits allow.
+    pub async fn call<T, F>(&self, attempt: impl FnMut() -> F) -> Result<T, PortError>
+    where
+        F: Future<Output = Result<T, PortError>>,
+    {
+        self.call_if(|| meter::pay(Budget::new(1, Cost::FREE)), attempt)
+            .await
+    }
+
+    /// The same, for a caller that says itself whether each retry may be made.
+    #[doc(hidden)]
+    pub async fn call_if<T, F>(
+        &self,
+        may_retry: impl Fn() -> bool,
+        mut attempt: impl FnMut() -> F,
+    ) -> Result<T, PortError>
     where
         F: Future<Output = Result<T, PortError>>,
     {
@@ -119,13 +149,13 @@ impl Manners {
             failing_for += began.elapsed();
             match error {
                 PortError::Transient(_) => match transient.next() {
-                    Some(&wait) if failing_for < PATIENCE => sleep(wait).await,
+                    Some(&wait) if failing_for < PATIENCE && may_retry() => sleep(wait).await,
                     _ => return Err(self.report(|state| state.strike(error, answers_before))),
                 },
                 PortError::Throttled { retry_after, .. } => {
                     self.report(|state| state.pause(&error, retry_after, began))?;
                     throttled += 1;
-                    if throttled > THROTTLED_WAITS.len() {
+                    if throttled > THROTTLED_WAITS.len() || !may_retry() {
                         return Err(error);
                     }
                 }
@@ -393,5 +423,19 @@ mod tests {
         assert_eq!(manners.call(|| async { Ok(()) }).await, down());
         sleep(DOWNTIME).await;
         assert_eq!(manners.call(|| async { Ok(()) }).await, Ok(()));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn each_retry_is_paid_for() {
+        let (manners, attempts) = (Manners::new(1), std::cell::Cell::new(0));
+        let failing = manners.call(|| async {
+            attempts.update(|count| count + 1);
+            Err::<(), _>(PortError::transient("down"))
+        });
+        let one = Budget::new(1, Cost::FREE);
+        assert_eq!(
+            (meter::within(Some(one), failing).await.1, attempts.get()),
+            (one, 2)
+        );
     }
 }

@@ -195,6 +195,9 @@ pub struct Limits {
     pub request_bytes: usize,
     /// Seconds that a parser may spend on one file or page.
     pub parse_seconds: u64,
+    /// How deep the elements of a page, or the brackets of front matter, may nest. A tag may have five
+    /// times as many attributes, and a page's style rules may be tried 5,000 times as often.
+    pub markup_complexity: usize,
     /// Documents in a corpus.
     pub corpus_documents: u64,
     /// Passages of a corpus that are embedded, to be found by queries in another script.
@@ -210,6 +213,7 @@ impl Default for Limits {
             page_bytes: 10_000_000,
             request_bytes: 1_000_000,
             parse_seconds: 60,
+            markup_complexity: 1_000,
             corpus_documents: 1_000_000,
             embedded_passages: 10_000,
         }

@@ -59,6 +59,9 @@ pub struct RunRecord {
     pub force: bool,
     /// Whatever the program that began it needs in order to set up the same ports again.
     pub settings: Option<ContentHash>,
+    /// The version of the local documents that it began with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents: Option<ContentHash>,
     /// Whether they have all been written.
     pub finished: bool,
     /// What it found, once it has finished.
@@ -75,6 +78,7 @@ impl RunRecord {
             out,
             force: false,
             settings: None,
+            documents: None,
             finished: false,
             report: None,
         }
@@ -89,6 +93,11 @@ pub trait RunStore: Send + Sync {
 
     /// The run with this id.
     async fn find(&self, id: RunId) -> Result<Option<RunRecord>, PortError>;
+
+    /// Keeps other processes from working on the run until the value is dropped. It fails if one already does.
+    async fn lock(&self, _id: RunId) -> Result<Box<dyn Send + Sync>, PortError> {
+        Ok(Box::new(()))
+    }
 
     /// The newest run that has not finished.
     async fn latest_unfinished(&self) -> Result<Option<RunId>, PortError>;

@@ -45,6 +45,9 @@ pub struct ModelCalls {
     pub output_tokens: u64,
     /// Their price.
     pub cost: Cost,
+    /// Whether none of them gave a reply that was used.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unused: bool,
 }
 
 impl ModelCalls {
@@ -57,6 +60,7 @@ impl ModelCalls {
             input_tokens: 0,
             output_tokens: 0,
             cost: Cost::FREE,
+            is_unused: false,
         }
     }
 }
@@ -88,6 +92,7 @@ impl Spending {
                 known.input_tokens = known.input_tokens.saturating_add(more.input_tokens);
                 known.output_tokens = known.output_tokens.saturating_add(more.output_tokens);
                 known.cost += more.cost;
+                known.is_unused &= more.is_unused;
             }
         }
     }

@@ -26,6 +26,20 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(open_text(path)?)
 }
 
+/// The same, but a file of more than `file_bytes` is refused before it is read whole.
+#[doc(hidden)]
+pub fn read_text_within(path: &Path, file_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(file_bytes.saturating_add(1))
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > file_bytes {
+        let cause = format!("it is larger than the limit of {file_bytes} bytes (file_bytes)");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    io::read_to_string(decode_text(&bytes[..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

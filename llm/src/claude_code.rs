@@ -11,6 +11,7 @@ use admiralty_core::internal::one_line;
 use admiralty_core::{Cost, PortError};
 use async_trait::async_trait;
 use serde::Deserialize;
+use serde_json::Value;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
@@ -46,7 +47,7 @@ struct Printed {
     is_error: bool,
     #[serde(default)]
     result: String,
-    structured_output: Option<serde_json::Value>,
+    structured_output: Option<Value>,
     stop_reason: Option<String>,
     total_cost_usd: Option<f64>,
     #[serde(default)]
@@ -85,7 +86,15 @@ impl ClaudeCode {
                 )),
                 _ => PortError::transient(error),
             })?;
-        let Ok(printed) = serde_json::from_slice::<Printed>(&output.stdout) else {
+        // With `verbose` in its settings it prints every event, and the result last.
+        let last = match serde_json::from_slice(&output.stdout).unwrap_or_default() {
+            Value::Array(events) => events
+                .into_iter()
+                .rfind(|event| event["type"] == "result")
+                .unwrap_or_default(),
+            one => one,
+        };
+        let Ok(printed) = Printed::deserialize(last) else {
             return Err(self.failure(&String::from_utf8_lossy(
                 &[output.stderr, output.stdout].concat(),
             )));
@@ -140,6 +149,8 @@ impl ClaudeCode {
         if let Some(schema) = &request.schema {
             command.args(["--json-schema", &without_bounds(schema).to_string()]);
         }
+        // It would prefer a key to the login, and bill a subscriber.
+        command.env_remove("ANTHROPIC_API_KEY");
         command.current_dir(folder.path()).kill_on_drop(true);
         let mut child = command
             .stdin(Stdio::piped())
@@ -179,7 +190,13 @@ impl ClaudeCode {
             PortError::throttled(words, None)
         } else if mentions(
             said,
-            &["usage limit", "limit reached", "hit your", "credit balance"],
+            &[
+                "usage limit",
+                "limit reached",
+                "hit your",
+                "credit balance",
+                "usage credits",
+            ],
         ) {
             PortError::Spent(format!("{name} has spent its quota: {words}"))
         } else {
@@ -199,11 +216,15 @@ impl LanguageModel for ClaudeCode {
     }
 
     fn timeout(&self) -> Duration {
-        self.settings.timeout.unwrap_or(Duration::from_mins(5))
+        self.settings.timeout.unwrap_or(Duration::from_mins(10))
     }
 
     fn calls_at_once(&self) -> usize {
         self.settings.calls_at_once.unwrap_or(3)
+    }
+
+    fn queue(&self) -> Option<String> {
+        Some(format!("{} {:?}", self.name, self.settings.program))
     }
 
     fn cost(&self, input_tokens: u64, output_tokens: u64) -> Cost {

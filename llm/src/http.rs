@@ -8,9 +8,10 @@ mod ollama;
 mod openai;
 
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use admiralty_core::{Cost, PortError};
+use admiralty_core::{ContentHash, Cost, PortError};
 use async_trait::async_trait;
 use serde_json::Value;
 
@@ -52,6 +53,8 @@ struct PartialReply {
 pub struct HttpModel {
     connection: Connection,
     dialect: Box<dyn Dialect>,
+    /// The most tokens that the server lets a reply have, once it has said so.
+    longest_reply: AtomicUsize,
 }
 
 impl HttpModel {
@@ -70,6 +73,7 @@ impl HttpModel {
         Ok(Self {
             connection,
             dialect,
+            longest_reply: usize::MAX.into(),
         })
     }
 
@@ -86,9 +90,20 @@ impl HttpModel {
         request: &Request,
         is_streamed: bool,
     ) -> Result<connection::Body<'_>, PortError> {
+        let mut request = request.clone();
         loop {
-            let body = self.dialect.body(self, request, is_streamed);
-            match self.connection.post(self.dialect.path(), &body).await {
+            request.max_tokens = request
+                .max_tokens
+                .min(self.longest_reply.load(Ordering::Relaxed));
+            let body = self.dialect.body(self, &request, is_streamed);
+            let opened = self.connection.post(self.dialect.path(), &body).await;
+            if let Err(PortError::Permanent(complaint) | PortError::TooLong(complaint)) = &opened
+                && let Some(cap) = failure::cap_on_replies(complaint, request.max_tokens)
+            {
+                self.longest_reply.fetch_min(cap, Ordering::Relaxed);
+                continue;
+            }
+            match opened {
                 Err(PortError::Permanent(complaint)) if self.dialect.adapt(&body, &complaint) => {}
                 opened => return opened,
             }
@@ -135,6 +150,15 @@ impl LanguageModel for HttpModel {
         self.connection.calls_at_once()
     }
 
+    fn queue(&self) -> Option<String> {
+        let settings = self.settings();
+        let key = settings
+            .key
+            .as_ref()
+            .map(|key| ContentHash::of(key.expose()));
+        Some(format!("{} {:?} {key:?}", self.name(), settings.base_url))
+    }
+
     fn cost(&self, input_tokens: u64, output_tokens: u64) -> Cost {
         let unpriced = if self.is_private() && self.connection.is_local() {
             Cost::FREE
@@ -148,8 +172,14 @@ impl LanguageModel for HttpModel {
 
     async fn complete(&self, request: &Request) -> Result<Reply, PortError> {
         let mut partial = PartialReply::default();
-        self.dialect
-            .hear(self.open(request, false).await?.json().await?, &mut partial)?;
+        match self.open(request, false).await {
+            Err(PortError::Permanent(complaint))
+                if complaint.contains(failure::SPENT_ON_REASONING) =>
+            {
+                partial.ending = Some(Ending::CutOff)
+            }
+            opened => self.dialect.hear(opened?.json().await?, &mut partial)?,
+        }
         // Some compatible servers give no reason for the end of a whole reply.
         partial.ending = partial
             .ending

@@ -47,6 +47,8 @@ pub use http::{HttpEmbedder, HttpModel};
 pub use model::{Ending, LanguageModel, Reply, Request};
 pub use name::{ModelName, NameError, Provider};
 pub use router::Router;
+#[doc(hidden)]
+pub use router::rehearsal::Rehearsal;
 #[cfg(any(feature = "http", feature = "claude-code"))]
 pub use settings::ModelSettings;
 pub use task::{Answer, Prompt, Task};

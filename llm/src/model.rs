@@ -21,12 +21,18 @@ pub trait LanguageModel: Send + Sync {
 
     /// How long one call may take.
     fn timeout(&self) -> Duration {
-        Duration::from_mins(3)
+        Duration::from_mins(10)
     }
 
     /// How many calls it takes at once.
     fn calls_at_once(&self) -> usize {
         4
+    }
+
+    /// Routers in one process share the queue of the models that give the same name here.
+    #[doc(hidden)]
+    fn queue(&self) -> Option<String> {
+        None
     }
 
     /// The price of reading and writing so many tokens.

@@ -2,6 +2,7 @@
 
 mod dialogue;
 pub(crate) mod json;
+pub(crate) mod rehearsal;
 mod routed;
 
 use std::collections::BTreeMap;

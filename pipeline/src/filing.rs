@@ -54,6 +54,7 @@ impl Engine {
         let mut record = RunRecord::new(blobs.save(&approved.plan).await?, self.now(), out);
         record.markdown = Some(blobs.save(&approved.markdown).await?);
         (record.force, record.settings) = (filing.force, filing.settings);
+        record.documents = self.ports.retrievers.iter().find_map(|it| it.version());
         blocking(move || Ok(folder.write_plan(&approved.markdown))).await??;
         Ok(runs.create(record).await?)
     }
@@ -73,7 +74,7 @@ impl Engine {
         runs: &dyn RunStore,
         id: RunId,
     ) -> Result<Report, RunError> {
-        let blobs = &self.ports.blobs;
+        let (blobs, _owned) = (&self.ports.blobs, runs.lock(id).await?);
         let record = runs.find(id).await?.ok_or(RunError::NoSuchRun(id))?;
         let in_process = InProcess {
             ports: &self.ports,

@@ -1,3 +1,4 @@
+use super::allowance::check_markup;
 use super::fields::Fields;
 
 /// Splits Markdown into its YAML front matter and the rest.
@@ -19,6 +20,20 @@ pub(super) fn split(markdown: &str) -> Result<(Fields, &str), String> {
         if matches!(line.trim_end(), "---" | "...") {
             // Parsed from the top of the file, so that an error has the editor's line number.
             let (yaml, rest) = markdown.split_at(end);
+            let depths = yaml.chars().scan(0_usize, |depth, c| {
+                *depth = match c {
+                    '[' | '{' => *depth + 1,
+                    ']' | '}' => depth.saturating_sub(1),
+                    _ => *depth,
+                };
+                Some(*depth)
+            });
+            check_markup(
+                depths.max().unwrap_or(0),
+                1,
+                "brackets nested in its front matter",
+            )
+            .map_err(|error| error.to_string())?;
             let fields = serde_yaml_ng::from_str(yaml)
                 .map_err(|error| format!("its front matter is not valid: {error}"))?;
             return Ok((fields, &rest[line.len()..]));

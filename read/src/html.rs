@@ -10,13 +10,13 @@ mod hidden;
 mod main_text;
 mod mathml;
 mod metadata;
+mod parse;
 mod stylesheet;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use admiralty_core::Document;
-use dom_query::Document as Dom;
 use encoding_rs::{Encoding, UTF_8};
 use regex::Regex;
 
@@ -25,6 +25,8 @@ use super::room::Room;
 use super::{ReadError, pattern, walls};
 pub(super) use cited::cited;
 use metadata::Metadata;
+use parse::parse;
+pub use parse::refresh_target;
 
 /// How far into a page its encoding is sought. Browsers look past the standard's 1,024 bytes too.
 const HEAD_BYTES: usize = 65_536;
@@ -47,7 +49,7 @@ pub(super) fn read(
 ) -> Result<Document, ReadError> {
     let html = decoded(bytes, encoding);
     let garbled = html.matches([char::REPLACEMENT_CHARACTER, '\0']).count();
-    let dom = Dom::from(&*html);
+    let dom = parse(&html)?;
     let metadata = Metadata::of(&dom);
     let (mut hints, stated_date) = (metadata.hints(&dom, &html), date::stated(&metadata, &dom));
     let paragraphs = || weight(&dom.select("p").text());
@@ -62,6 +64,7 @@ pub(super) fn read(
         .filter(|block| block.is_heading());
     let title = metadata.title(&Vec::from_iter(headings));
     let shown_date = date::shown(&dom, url);
+    crate::allowance::check_time()?;
     let choice = main_text::choose(&dom, &shown, url, title.as_deref());
     let mut main = Prose(Vec::from_iter(
         choice.kept.iter().map(|&at| shown[at].listed()),
@@ -87,7 +90,7 @@ pub(super) fn read(
 
 /// All that a browser would show of markup that has no menus to leave out.
 pub(super) fn whole(html: &str, room: &Room) -> Result<Prose, ReadError> {
-    let dom = Dom::from(html);
+    let dom = parse(html)?;
     hidden::remove(&dom)?;
     Ok(Prose(
         blocks::of(&dom, room)

@@ -3,6 +3,7 @@
 //!
 //! Start with [`Reader`].
 
+mod allowance;
 mod caption;
 mod cited;
 mod cover;
@@ -47,6 +48,7 @@ pub use reader::Reader;
 pub use {
     extract::extracted,
     format::Format,
+    html::refresh_target,
     pdf::reads_scans,
     reader::{Local, Reading, Record},
 };

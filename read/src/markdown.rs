@@ -36,7 +36,10 @@ pub(super) fn prose(markdown: &str, line_breaks: LineBreaks, room: &Room) -> Pro
         ..Writer::default()
     };
     let (mut read_to, mut has_unclosed) = (0, false);
-    for (event, source) in Parser::new_ext(markdown, options).into_offset_iter() {
+    for (event, source) in Parser::new_ext(markdown, options)
+        .into_offset_iter()
+        .take_while(|_| crate::allowance::check_time().is_ok())
+    {
         let is_block = event == Event::Start(Tag::HtmlBlock);
         let is_formula = matches!(&event, Event::InlineHtml(tag) if tag.starts_with("<math"));
         let is_leaf = !matches!(event, Event::Start(_) | Event::End(_));

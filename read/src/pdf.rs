@@ -100,6 +100,7 @@ fn read_with(
     let (mut pages, mut scans, mut fault) = (Vec::new(), Vec::new(), None);
     let mut ocr_pages = Vec::new();
     for (number, id) in (1..).zip(file.objects.page_iter()) {
+        crate::allowance::check_time()?;
         let drawn = interpreter.page(id).unwrap_or_else(|error| {
             fault.get_or_insert(error);
             Drawn {

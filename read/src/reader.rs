@@ -15,8 +15,8 @@ use crate::fields::Fields;
 use crate::markdown::LineBreaks;
 use crate::room::Room;
 use crate::{
-    Format, ReadError, cover, delimited, docx, email, epub, front_matter, html, markdown, odf, pdf,
-    plain, pptx, rst, xlsx,
+    Format, ReadError, allowance, cover, delimited, docx, email, epub, front_matter, html,
+    markdown, odf, pdf, plain, pptx, rst, xlsx,
 };
 
 /// Parsers recurse as deep as their input nests, and an overflow cannot be caught. Only the part
@@ -242,16 +242,21 @@ impl Reader {
         Ok(reading)
     }
 
-    /// A thread cannot be stopped, so one that hangs is left behind.
+    /// A parser that is given up on stops at its next look at the clock.
     pub(crate) fn isolated<T: Send + 'static>(
         &self,
         parse: impl FnOnce() -> Result<T, ReadError> + Send + 'static,
     ) -> Result<T, ReadError> {
-        let (sender, receiver) = mpsc::channel();
+        let ((sender, receiver), limits) = (mpsc::channel(), self.limits);
         thread::Builder::new()
             .name("reader".to_owned())
             .stack_size(PARSER_STACK_BYTES)
-            .spawn(move || drop(sender.send(parse())))
+            .spawn(move || {
+                allowance::begin(limits);
+                let parsed = parse();
+                // One that stopped early may have only a part.
+                drop(sender.send(allowance::check_time().and(parsed)));
+            })
             .map_err(ReadError::from_io)?;
         let seconds = self.limits.parse_seconds;
         receiver

@@ -35,6 +35,6 @@ impl Room {
     /// Whether there was room for `bytes` more.
     pub(crate) fn take(&self, bytes: usize) -> bool {
         self.left.update(|left| left?.checked_sub(bytes as u64));
-        self.left.get().is_some()
+        self.left.get().is_some() && crate::allowance::check_time().is_ok()
     }
 }

@@ -6,25 +6,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 use roxmltree::{Node, ParsingOptions};
 
+use crate::allowance::{check_markup, check_time};
 use crate::prose::unwrapped;
 use crate::{ReadError, pattern};
 
 /// Deleted text, copies for older programs, and the guides printed over East Asian words.
 const LEFT_OUT: [&str; 5] = ["del", "moveFrom", "Fallback", "rt", "pPr"];
-/// The XML parser recurses, and real documents stay far below this.
-const MOST_DEPTH: usize = 1_000;
-
 /// A tag, or something that may hold what looks like one.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?s)<(?:!--.*?--|!\[CDATA\[.*?\]\]|\?.*?\?|(?:[^<>"']|"[^<"]*"|'[^<']*')*)>"#)
 });
 
 pub(crate) fn parse(xml: &str) -> Result<roxmltree::Document<'_>, ReadError> {
-    if is_too_deep(xml) {
-        return Err(ReadError::Damaged(
-            "its XML is nested too deeply".to_owned(),
-        ));
-    }
+    check_nesting(xml)?;
     // Entities could grow the text without limit.
     let options = ParsingOptions {
         allow_dtd: !xml.contains("<!ENTITY"),
@@ -34,16 +28,24 @@ pub(crate) fn parse(xml: &str) -> Result<roxmltree::Document<'_>, ReadError> {
         .map_err(|error| ReadError::Damaged(format!("its XML is not valid: {error}")))
 }
 
-fn is_too_deep(xml: &str) -> bool {
+/// The XML parser recurses, and its time grows with the square of a tag's attributes.
+fn check_nesting(xml: &str) -> Result<(), ReadError> {
     let mut depth = 0_usize;
-    MARKUP.find_iter(xml).any(|markup| {
-        match markup.as_str().as_bytes() {
-            [_, b'!' | b'?', ..] | [.., b'/', _] => {}
+    for markup in MARKUP.find_iter(xml).map(|found| found.as_str()) {
+        match markup.as_bytes() {
+            [_, b'!' | b'?', ..] => continue,
+            [.., b'/', _] => {}
             [_, b'/', ..] => depth = depth.saturating_sub(1),
             _ => depth += 1,
         }
-        depth > MOST_DEPTH
-    })
+        check_markup(depth, 1, "elements nested in one another")?;
+        check_markup(
+            markup.matches("=\"").count() + markup.matches("='").count(),
+            5,
+            "attributes on one element",
+        )?;
+    }
+    check_time()
 }
 
 /// Names are matched without their namespace, which differs between strict and common files.

@@ -12,6 +12,7 @@ mod schema;
 mod script;
 pub(crate) mod terms;
 mod top;
+mod upkeep;
 mod vector_cache;
 
 use std::collections::HashMap;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 use admiralty_core::internal::{USUAL_DAMPING, fuse};
 use admiralty_core::{
-    Caveat, Corpora, Document, Embedder, FileCounts, Limits, PortError, Tier, blocking,
+    Caveat, ContentHash, Corpora, Document, Embedder, FileCounts, Limits, PortError, Tier, blocking,
 };
 use async_trait::async_trait;
 
@@ -63,6 +64,7 @@ const INDEX_VERSION: u32 = 3;
 pub struct Corpus {
     index: Arc<Index>,
     folder: PathBuf,
+    version: ContentHash,
     tier: Option<Tier>,
     caveats: Vec<Caveat>,
     counts: FileCounts,
@@ -100,7 +102,7 @@ impl Corpus {
             paths: corpora.paths.clone(),
             skipped,
         };
-        if files.is_empty() {
+        if files.is_empty() && indexing.version.is_none() {
             return Err(empty(caveats));
         }
 
@@ -119,13 +121,14 @@ impl Corpus {
         let rules = Rules {
             file_bytes: limits.file_bytes,
             parse_seconds: limits.parse_seconds,
+            markup_complexity: limits.markup_complexity,
             tier_given: corpora.tier.is_some(),
             reads_scans: admiralty_read::reads_scans(),
         };
         let (searcher, manifest) =
             refresh(&folder, &files, rules, limits.corpus_documents, indexing).map_err(failed)?;
         let index = Index::new(searcher, &manifest).map_err(|error| failed(error.into()))?;
-        let mut counts = FileCounts::default();
+        let (mut counts, version) = (FileCounts::default(), manifest.version());
         counts.indexed = manifest
             .files
             .values()
@@ -142,6 +145,7 @@ impl Corpus {
         Ok(Self {
             index: Arc::new(index),
             folder,
+            version,
             tier: corpora.tier,
             caveats,
             counts,
@@ -249,6 +253,10 @@ impl Retriever for Corpus {
             .cloned()
             .chain(self.cross_language.iter().flat_map(CrossLanguage::caveats))
             .collect()
+    }
+
+    fn version(&self) -> Option<ContentHash> {
+        Some(self.version)
     }
 
     fn files(&self) -> Option<FileCounts> {

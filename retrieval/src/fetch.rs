@@ -16,10 +16,12 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use admiralty_core::{Document, Limits, PortError, blocking};
+use admiralty_read::refresh_target;
 use async_trait::async_trait;
 use futures::future::join_all;
+use reqwest::cookie::Jar;
 use tokio::sync::Semaphore;
-use url::Url;
+use url::{Position, Url};
 
 use self::cache::Cache;
 use self::guard::Guard;
@@ -37,6 +39,8 @@ pub struct FetchSettings {
     pub timeout: Duration,
     /// Whether loopback, private and other non-public addresses may be reached.
     pub allow_private_hosts: bool,
+    /// Whether a name may resolve into 198.18.0.0/15, as every name does behind a "fake IP" VPN.
+    pub allow_fake_ip: bool,
     /// The most requests at once to one host and port.
     pub per_host: usize,
     /// A folder in which to keep the pages that were read.
@@ -54,6 +58,7 @@ impl Default for FetchSettings {
         Self {
             timeout: Duration::from_secs(20),
             allow_private_hosts: false,
+            allow_fake_ip: false,
             per_host: 2,
             cache: None,
             cache_age: Duration::from_secs(24 * 60 * 60),
@@ -105,7 +110,8 @@ impl HttpFetcher {
                 "the fetcher's timeout and per_host must both be above zero",
             ));
         }
-        let guard = Guard::new(settings.allow_private_hosts, network.lookup);
+        let guard = Guard::new(settings.allow_private_hosts, network.lookup)
+            .with_fake_ip(settings.allow_fake_ip);
         let cores = thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             guard,
@@ -149,12 +155,22 @@ impl HttpFetcher {
 
     async fn download(&self, chain: &mut RedirectChain) -> Result<Body, FetchError> {
         let size = Size::Page(self.settings.limits);
-        let mut time_left = self.settings.timeout;
+        // Publishers pass a reader through a cookie. It lasts for this one page.
+        let (mut time_left, cookies) = (self.settings.timeout, Jar::default());
         loop {
             let url = chain.end();
             let delay = self.permission(url).await?;
-            match self.request(url, size, delay, &mut time_left).await? {
-                Reply::Body(body) => return Ok(body),
+            match self
+                .request(url, (size, &cookies), delay, &mut time_left)
+                .await?
+            {
+                Reply::Body(body) => match refresh_target(&body.bytes)
+                    .and_then(|to| url.join(&to).ok())
+                    .filter(|next| next[..Position::AfterQuery] != url[..Position::AfterQuery])
+                {
+                    Some(next) => chain.follow(self.guard.admit(next)?)?,
+                    None => return Ok(body),
+                },
                 Reply::Redirect(next) => chain.follow(self.guard.admit(next)?)?,
                 Reply::Status(status) => return Err(status.error()),
             }
@@ -165,14 +181,14 @@ impl HttpFetcher {
     async fn request(
         &self,
         url: &Url,
-        size: Size,
+        (size, cookies): (Size, &Jar),
         delay: Duration,
         time_left: &mut Duration,
     ) -> Result<Reply, FetchError> {
         let host = self.hosts.get(url);
         let mut may_retry = true;
         loop {
-            let exchange = self.transport.get(url, size);
+            let exchange = self.transport.get(url, size, cookies);
             let Some(reply) = host.in_turn(delay, time_left, exchange).await? else {
                 return Err(FetchError::Unreachable(format!(
                     "it did not arrive within {:?} (timeout)",

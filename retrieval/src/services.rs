@@ -6,6 +6,7 @@ mod client;
 mod code;
 mod keywords;
 mod operators;
+mod pace;
 mod packages;
 mod scholar;
 mod scope;
@@ -56,6 +57,15 @@ pub struct Endpoint {
     pub contact: Option<String>,
     /// The most requests in a minute, retries included.
     pub calls_per_minute: Option<u32>,
+}
+
+impl Endpoint {
+    /// Whether a service can tell whom to write to.
+    fn has_contact(&self) -> bool {
+        self.contact
+            .as_ref()
+            .is_some_and(|contact| !contact.trim().is_empty())
+    }
 }
 
 /// Leaves out a password in the base URL, as well as the key.

@@ -63,9 +63,10 @@ impl From<SetupError> for ServiceError {
 impl From<TaskError> for ServiceError {
     fn from(error: TaskError) -> Self {
         match error {
-            TaskError::Question(_) | TaskError::Hosts(_) | TaskError::NoCitations { .. } => {
-                Self::Invalid(error.to_string())
-            }
+            TaskError::TooManyCitations(_)
+            | TaskError::Question(_)
+            | TaskError::Hosts(_)
+            | TaskError::NoCitations { .. } => Self::Invalid(error.to_string()),
             TaskError::SourcesDown(_) => Self::Upstream(error.to_string()),
             _ => Self::failed(error),
         }

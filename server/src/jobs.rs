@@ -2,7 +2,7 @@
 
 use admiralty_core::Limits;
 use admiralty_tasks::{
-    Audit, CheckedClaim, ExportFormat, GradedUrl, Inquiry, export, grade_url, statements,
+    Audit, CheckedClaim, ExportFormat, GradedUrl, Inquiry, export, grade_url, statements_within,
 };
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
@@ -39,7 +39,7 @@ impl Service {
     pub(crate) async fn audit(&self, report: String) -> Result<Audit, ServiceError> {
         let _turn = JOBS.acquire().await;
         self.off_the_executor(move |shared| {
-            let statements = statements(&report);
+            let statements = statements_within(&report, &shared.setup.config().limits)?;
             let auditor =
                 shared
                     .setup

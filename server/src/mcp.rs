@@ -6,7 +6,7 @@ mod caller;
 use std::sync::Arc;
 use std::time::Duration;
 
-use admiralty_tasks::{Desk, statements};
+use admiralty_tasks::{Desk, statements_within};
 
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock, IntoContents};
@@ -187,7 +187,7 @@ impl Tools {
         let desk = self.1.clone().lock_owned().await;
         let audit = self.0.inquire(async move |inquiry, shared| {
             let auditor = shared.setup.auditor(
-                &statements(&report),
+                &statements_within(&report, &shared.setup.config().limits)?,
                 &shared.options,
                 &shared.settings.corpora,
             )?;

@@ -22,8 +22,9 @@ use crate::task::{Record, Status, Task};
 const TASKS: &str = "task";
 /// The ids of the tasks that are queued or running, so that a restart need not read the others.
 const UNDER_WAY: &str = "task-under-way";
+const MOST_INTERRUPTIONS: u32 = 3;
 /// How often a task that another process holds is looked at.
-const POLL: Duration = Duration::from_secs(1);
+pub(crate) const POLL: Duration = Duration::from_secs(1);
 
 /// What a service researches with, and how much it takes on.
 #[derive(Clone)]
@@ -110,15 +111,30 @@ impl Service {
             .iter()
             .rev()
         {
-            let id = task_id(id)?;
-            if let Some(lock) = service.lock(id)? {
-                let record = service.record(id).await?;
-                if record.task.status.is_under_way() {
-                    service.enqueue(record, lock).await?;
-                }
-            }
+            // One that cannot be taken up stays in the store, and must not keep the others from running.
+            service.take_up(id).await.ok();
         }
         Ok(service)
+    }
+
+    /// Goes on with a task that an earlier process left, unless it seems to be what ended that process.
+    async fn take_up(&self, id: &str) -> Result<(), ServiceError> {
+        let id = task_id(id)?;
+        let (Some(lock), mut record) = (self.lock(id)?, self.record(id).await?) else {
+            return Ok(());
+        };
+        match record.task.status.is_under_way() {
+            true if record.interruptions >= MOST_INTERRUPTIONS => {
+                record.task.error = Some(format!(
+                    "the server stopped {MOST_INTERRUPTIONS} times while working on this task, so it was set aside; retry it to go on"
+                ));
+                record.task.end(Status::Failed);
+                record.interruptions = 0;
+                self.save(&record).await
+            }
+            true => self.enqueue(record, lock).await.map(drop),
+            false => Ok(()),
+        }
     }
 
     pub(crate) async fn submit(&self, submission: Submission) -> Result<Task, ServiceError> {
@@ -137,6 +153,7 @@ impl Service {
             wants_review: submission.review_plan,
             approved: None,
             run: None,
+            interruptions: 0,
         })
         .await
     }

@@ -73,6 +73,9 @@ pub(crate) struct Record {
     /// The plan, once it is approved and until it runs.
     pub approved: Option<String>,
     pub run: Option<RunId>,
+    /// How often work on it has begun and not ended, because the process did.
+    #[serde(default)]
+    pub interruptions: u32,
 }
 
 impl Task {

@@ -8,6 +8,7 @@ use admiralty_pipeline::Filing;
 use tokio::runtime::Handle;
 use tokio::sync::watch::Sender;
 
+use crate::service::POLL;
 use crate::task::{Part, Record, Status};
 use crate::{Service, ServiceError};
 
@@ -19,6 +20,7 @@ impl Service {
             _permit = self.0.workers.acquire() => self.work_apart(&live).await,
         };
         let mut record = live.borrow().clone();
+        record.interruptions = 0;
         let task = &mut record.task;
         match outcome {
             _ if task.status == Status::Cancelled => task.plan = None,
@@ -32,8 +34,21 @@ impl Service {
                 task.end(Status::Failed);
             }
         }
-        // If the store is full, the task stays under way there, and the next start goes on with it.
-        self.save(&record).await.ok();
+        while let Err(error) = self.save(&record).await
+            && live.borrow().task.status != Status::Cancelled
+        {
+            let warning = format!(
+                "its result cannot be saved, and this is tried again every second: {error}"
+            );
+            live.send_if_modified(|shown| {
+                let is_news = shown.task.error.replace(warning.clone()).is_none();
+                if is_news {
+                    shown.task.note("error", &warning, Vec::new());
+                }
+                is_news
+            });
+            tokio::time::sleep(POLL).await;
+        }
         let mut held = self.live();
         held.remove(&record.task.task_id);
         drop(lock);
@@ -64,7 +79,9 @@ impl Service {
                 true
             }
         });
+        live.send_modify(|record| record.interruptions += 1);
         let record = live.borrow().clone();
+        self.save(&record).await?;
         let id = match record.run {
             Some(id) => id,
             None => {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use admiralty_artifacts::{Artifact, OutputFolder, parse_plan, render_plan};
-use admiralty_core::{BlobStore, ContentHash, Plan, RunId, RunRecord, RunStore, read_text};
+use admiralty_core::{BlobStore, ContentHash, Plan, RunId, RunRecord, RunStore, read_text_within};
 use admiralty_pipeline::{Approved, Engine, RunError};
 use admiralty_store::Store;
 
@@ -22,7 +22,9 @@ impl Setup {
     ) -> Result<PathBuf, SetupError> {
         // The store knows every plan that was written, so one that it does not know has been edited.
         let file = folder.path(Artifact::Plan);
-        if let Some(waiting) = read_text(&file).ok().filter(|_| !force)
+        if let Some(waiting) = read_text_within(&file, self.config().limits.file_bytes)
+            .ok()
+            .filter(|_| !force)
             && store.get(ContentHash::of(waiting)).await?.is_none()
         {
             return Err(SetupError::EditedPlan(file));
@@ -41,7 +43,7 @@ impl Setup {
         }
         };
         if file.exists() {
-            parse_file(file, is_its)
+            parse_file(file, &self.config().limits, is_its)
         } else {
             Ok(false)
         }
@@ -54,7 +56,7 @@ impl Setup {
         file: &Path,
         amend: impl FnOnce(&mut Plan),
     ) -> Result<(Engine, Approved), SetupError> {
-        let (written, markdown) = parse_file(file, |text| {
+        let (written, markdown) = parse_file(file, &self.config().limits, |text| {
             parse_plan(text, &self.config().limits).map(|plan| (plan, text.to_owned()))
         })?;
         let mut plan = written.clone();
@@ -88,10 +90,18 @@ impl Setup {
     ) -> Result<(Engine, RunRecord), SetupError> {
         let record = store.find(id).await?.ok_or(RunError::NoSuchRun(id))?;
         let plan = (store as &dyn BlobStore).load(record.plan).await?;
-        let setup = self.with_config(self.config().clone().for_resuming(&record, store).await?);
-        Ok((
-            setup.engine(setup.ports(store, &plan.options, &plan.corpora)?),
-            record,
-        ))
+        let mut setup = self.with_config(self.config().clone().for_resuming(&record, store).await?);
+        setup.documents = record.documents.filter(|_| !record.finished);
+        let ports = setup.ports(store, &plan.options, &plan.corpora)?;
+        let has_them = |version| {
+            ports
+                .retrievers
+                .iter()
+                .any(|it| it.version() == Some(version))
+        };
+        if !setup.documents.is_none_or(has_them) {
+            return Err(SetupError::DocumentsChanged(id));
+        }
+        Ok((setup.engine(ports), record))
     }
 }

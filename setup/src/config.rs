@@ -64,6 +64,8 @@ pub struct Config {
 pub struct WebSettings {
     /// Lets pages be fetched from private, loopback and link-local addresses.
     pub allow_private_hosts: bool,
+    /// Lets names resolve into 198.18.0.0/15, as they do behind a "fake IP" VPN.
+    pub allow_fake_ip: bool,
     /// The time for one page.
     pub timeout_seconds: Option<NonZeroU64>,
     /// The requests that one host gets at once.
@@ -112,6 +114,12 @@ pub struct ModelSettings {
     /// The cache, as `HF_HOME` names it.
     #[serde(skip)]
     pub cache: PathBuf,
+    /// The folder of the models themselves, if `HF_HUB_CACHE` names it.
+    #[serde(skip)]
+    pub(crate) hub_cache: Option<PathBuf>,
+    /// Whether `HF_HUB_OFFLINE` forbids downloads.
+    #[serde(skip)]
+    pub(crate) is_offline: bool,
     /// A mirror of the model hub, as `HF_ENDPOINT` names it.
     #[serde(skip)]
     pub endpoint: Option<String>,
@@ -158,6 +166,10 @@ impl Config {
         let caches = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let cache = variable("HF_HOME").or_else(|| Some(caches?.join("huggingface")));
         config.models.cache = cache.ok_or(SetupError::NoHome("HF_HOME"))?;
+        config.models.hub_cache = variable("HF_HUB_CACHE");
+        config.models.is_offline = environment.text("HF_HUB_OFFLINE").is_some_and(|value| {
+            ["1", "true", "yes", "on"].contains(&&*value.trim().to_lowercase())
+        });
         config.models.endpoint = environment.text("HF_ENDPOINT");
         config.models.folder = variable("DEEP_RESEARCH_MODELS").or(config.models.folder);
         config.registry.entries = variable("DEEP_RESEARCH_REGISTRY").or(config.registry.entries);
@@ -191,6 +203,11 @@ impl Config {
                 ["BASE_URL", "API_KEY"].map(|suffix| services::variable(name, suffix));
             let service = self.services.entry(name.to_owned()).or_default();
             service.base_url = environment.text(&base_url).or(service.base_url.take());
+            if name == "ollama" && service.base_url.is_none() {
+                service.base_url = environment
+                    .text("OLLAMA_HOST")
+                    .map(|host| ollama_url(&host));
+            }
             service.api_key = environment
                 .text(&api_key)
                 .map(Secret::from)
@@ -213,7 +230,7 @@ impl Config {
 
     /// Paths in the file are relative to the file.
     fn read(file: &Path) -> Result<Self, SetupError> {
-        let mut config: Self = parse_file(file, |text| {
+        let mut config: Self = parse_file(file, &Limits::default(), |text| {
             toml::from_str(text).map_err(|error| {
                 let line = error
                     .span()
@@ -249,6 +266,20 @@ impl Config {
             *path = file.with_file_name(&*path);
         }
         Ok(config)
+    }
+}
+
+/// `OLLAMA_HOST` may lack its scheme and port, or be the address on which the server listens.
+fn ollama_url(host: &str) -> String {
+    let host = host
+        .trim()
+        .trim_end_matches('/')
+        .replacen("0.0.0.0", "127.0.0.1", 1);
+    match host.rsplit_once(':') {
+        _ if host.contains("://") => host,
+        Some(("", port)) => format!("http://127.0.0.1:{port}"),
+        Some((_, port)) if !port.contains(']') => format!("http://{host}"),
+        _ => format!("http://{host}:11434"),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use admiralty_core::{Embedder, Language, Options, Role};
-use admiralty_llm::{ModelName, Router};
+use admiralty_core::{Caveat, Corpora, Embedder, Language, Options, PortError, Role};
+use admiralty_llm::{ModelName, Rehearsal, Router};
 use admiralty_pipeline::{Ports, Query};
 use futures::future::join_all;
 use serde::Serialize;
@@ -59,7 +59,7 @@ impl Checkup {
 }
 
 impl Setup {
-    /// Opens the store and the registry, and makes one small call to each service and language
+    /// Opens the store and the registry, and makes one call like a run's to each service and language
     /// model that the settings or `options` name. It downloads no local model.
     pub async fn doctor(&self, options: &Options) -> Vec<Checkup> {
         let config = self.config();
@@ -84,6 +84,14 @@ impl Setup {
         );
         checkups
             .extend(join_all(OFFERS.iter().map(|offer| self.try_service(offer, options))).await);
+        let mut on_the_web = options.clone();
+        config.choose_services(&mut on_the_web, &Corpora::default());
+        let waits = config.waits(&on_the_web, *options.length.sub_questions().end());
+        checkups.extend(
+            waits
+                .into_iter()
+                .map(|wait| Checkup::not_tried(wait.lacks, wait.advice)),
+        );
         match config.cast(options) {
             Err(error) => checkups.push(Checkup::of("language model", Err(error))),
             Ok(cast) if cast.is_empty() => {
@@ -104,7 +112,7 @@ impl Setup {
             Ok(Some(embedder)) => checkups.push(Checkup::of(
                 embedder.name(),
                 embedder
-                    .embed(&["bridge"])
+                    .embed(&["The bridge opened in May.", "The tunnel is still closed."])
                     .await
                     .map(|_| "answers".to_owned()),
             )),
@@ -135,8 +143,15 @@ impl Setup {
             offer.add_to(&mut ports, config)?;
             for retriever in &ports.retrievers {
                 retriever
-                    .search(&Query::new("suspension bridge", 1))
+                    .search(&Query::new(
+                        "What causes fatigue in suspension bridge cables?",
+                        10,
+                    ))
                     .await?;
+                // One that draws on several services answers though some of them fail.
+                if let Some(lost) = retriever.caveats().into_iter().find(Caveat::is_lost_search) {
+                    return Err(PortError::permanent(lost).into());
+                }
             }
             for directory in &ports.directories {
                 directory.own_sites("Python").await?;
@@ -159,12 +174,13 @@ impl Setup {
                 "answers; prompts are fitted to {} tokens",
                 model.context_tokens()
             );
-            let spending = Router::default()
+            let answer = Router::default()
                 .with_role(Role::Planner, [model])
-                .probe()
+                .ask(&Rehearsal)
                 .await
                 .map_err(|error| error.to_string())?;
-            spending
+            answer
+                .spending
                 .caveats
                 .first()
                 .map_or(Ok(seen), |caveat| Err(caveat.to_string()))

@@ -20,7 +20,7 @@ impl Environment {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         });
         let file = match dot_env.is_file() {
-            true => parse_file(dot_env, variables_in)?,
+            true => parse_file(dot_env, &admiralty_core::Limits::default(), variables_in)?,
             false => BTreeMap::new(),
         };
         Ok(Self {

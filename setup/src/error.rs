@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use admiralty_core::PortError;
+use admiralty_core::{Limits, PortError, read_text_within};
 use admiralty_llm::NameError;
 use admiralty_pipeline::RunError;
 use admiralty_retrieval::CorpusError;
@@ -36,6 +36,10 @@ pub enum SetupError {
     Redirected(String),
     #[error("{} has been edited: run it with --plan, or replace it with --force", .0.display())]
     EditedPlan(PathBuf),
+    #[error(
+        "the documents have changed since run {0} began, and their earlier index is gone: run its plan again with --plan"
+    )]
+    DocumentsChanged(admiralty_core::RunId),
     #[error("--offline forbids every connection")]
     Offline,
     #[error(transparent)]
@@ -51,12 +55,14 @@ pub enum SetupError {
 /// Reads a user's file and parses it, naming the file in either error.
 pub(crate) fn parse_file<T, E: ToString>(
     path: &Path,
+    limits: &Limits,
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<T, SetupError> {
-    let text = admiralty_core::read_text(path).map_err(|cause| SetupError::Unreadable {
-        path: path.to_owned(),
-        cause,
-    })?;
+    let text =
+        read_text_within(path, limits.file_bytes).map_err(|cause| SetupError::Unreadable {
+            path: path.to_owned(),
+            cause,
+        })?;
     parse(&text).map_err(|cause| SetupError::Invalid {
         path: path.to_owned(),
         cause: cause.to_string(),

@@ -32,6 +32,7 @@ mod setup;
 mod smtp_variables;
 mod task_file;
 mod tooling;
+mod waits;
 
 pub use config::{Config, ModelSettings, RegistrySettings, ServiceSettings, WebSettings};
 pub use doctor::{Checkup, Health};

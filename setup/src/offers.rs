@@ -94,7 +94,7 @@ pub(crate) const OFFERS: &[Offer] = &[
         gives: "papers and a reading list",
         needs: Need::Nothing,
         add: |config, ports| {
-            let fetcher = Arc::new(config.fetcher()?);
+            let fetcher = config.fetcher()?;
             push(
                 ports,
                 Scholar::new(&config.scholarly_endpoints()?)
@@ -114,7 +114,7 @@ pub(crate) const OFFERS: &[Offer] = &[
                 .clone()
                 .or(Some(config.home.join("experts.yaml")).filter(|file| file.exists()))
             {
-                github = github.with_experts(parse_file(&file, Experts::parse)?);
+                github = github.with_experts(parse_file(&file, &config.limits, Experts::parse)?);
             }
             push(ports, Ok(github))
         },

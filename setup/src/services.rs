@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use admiralty_core::internal::shared::Shared;
 use admiralty_core::{Caveat, Corpora, Options, Profile};
 use admiralty_pipeline::Ports;
 use admiralty_retrieval::{Endpoint, FetchSettings, HttpFetcher, Newsletters};
@@ -155,7 +156,7 @@ impl Config {
                             cause: OFFLINE.to_owned(),
                         }))
                 }
-                fetcher => ports.fetchers.push(Arc::new(fetcher?)),
+                fetcher => ports.fetchers.push(fetcher?),
             }
         }
         if (!ports.fetchers.is_empty() || options.check_retractions) && !self.offline {
@@ -190,13 +191,16 @@ impl Config {
         described.collect()
     }
 
-    pub(crate) fn fetcher(&self) -> Result<HttpFetcher, SetupError> {
+    pub(crate) fn fetcher(&self) -> Result<Arc<HttpFetcher>, SetupError> {
+        // Runs in one process share its limits on each host.
+        static FETCHERS: Shared<HttpFetcher> = Shared::empty();
         if self.offline {
             return Err(SetupError::Offline);
         }
         let mut settings = FetchSettings::default();
         let web = &self.web;
-        settings.allow_private_hosts = web.allow_private_hosts;
+        (settings.allow_private_hosts, settings.allow_fake_ip) =
+            (web.allow_private_hosts, web.allow_fake_ip);
         settings.timeout = web.timeout_seconds.map_or(settings.timeout, |seconds| {
             Duration::from_secs(seconds.get())
         });
@@ -206,7 +210,8 @@ impl Config {
         });
         settings.cache = (!settings.cache_age.is_zero()).then(|| self.home.join("pages"));
         (settings.contact, settings.limits) = (web.contact.clone(), self.limits);
-        Ok(HttpFetcher::new(settings)?)
+        let (name, own) = (format!("{settings:?}"), HttpFetcher::new(settings)?);
+        Ok(FETCHERS.get(&name, || own))
     }
 
     pub(crate) fn endpoint(&self, service: &str) -> Result<Endpoint, SetupError> {

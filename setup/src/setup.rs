@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use admiralty_core::{BlobStore, Corpora, Event, Options, Plan, Progress, RunStore};
+use admiralty_core::{BlobStore, ContentHash, Corpora, Event, Options, Plan, Progress, RunStore};
 use admiralty_evidence::{Hub, Judge, LocalModels, text};
 use admiralty_pipeline::{Engine, Ports, RunError};
 use admiralty_retrieval::{Corpus, Fetcher, Indexing, Reader};
@@ -18,6 +18,8 @@ pub struct Setup {
     config: Config,
     pub(crate) models: LocalModels,
     progress: Progress,
+    /// The version of the local documents to open, if not the newest.
+    pub(crate) documents: Option<ContentHash>,
 }
 
 impl Setup {
@@ -34,6 +36,7 @@ impl Setup {
             config,
             models,
             progress,
+            documents: None,
         }
     }
 
@@ -67,10 +70,14 @@ impl Setup {
     pub fn registry(&self) -> Result<Registry, SetupError> {
         let mut registry = Registry::builtin();
         if let Some(path) = &self.config.registry.entries {
-            registry = parse_file(path, |text| registry.with_entries(text))?;
+            registry = parse_file(path, &self.config.limits, |text| {
+                registry.with_entries(text)
+            })?;
         }
         if let Some(path) = &self.config.registry.overlay {
-            registry = parse_file(path, |text| registry.with_overlay(text))?;
+            registry = parse_file(path, &self.config.limits, |text| {
+                registry.with_overlay(text)
+            })?;
         }
         Ok(registry)
     }
@@ -152,12 +159,18 @@ impl Setup {
         plan.briefing
             .unused
             .extend(self.config.other_services(&options));
+        for wait in self.config.waits(&options, plan.sub_questions.len()) {
+            plan.briefing.minutes += wait.minutes;
+            plan.briefing
+                .unused
+                .insert(0, (wait.lacks.to_owned(), wait.advice));
+        }
         Ok(plan)
     }
 
     /// The fetcher that reads pages in a run.
     pub fn fetcher(&self) -> Result<Arc<dyn Fetcher>, SetupError> {
-        Ok(Arc::new(self.config.fetcher()?))
+        Ok(self.config.fetcher()?)
     }
 
     /// The reader of files.
@@ -183,6 +196,7 @@ impl Setup {
         }
         let indexing = Indexing {
             progress: self.progress.clone(),
+            version: self.documents,
             time: options
                 .max_time
                 .map(|seconds| Duration::from_secs(seconds) / 4),
@@ -234,7 +248,7 @@ impl Setup {
 
 fn hub(config: &Config, progress: Progress) -> Hub {
     let hub = Hub::new(&config.models.cache)
-        .with_offline(config.offline)
+        .with_offline(config.offline || config.models.is_offline)
         .with_progress(move |download| {
             progress.send(Event::Download {
                 model: download.model.name().to_owned(),
@@ -242,6 +256,10 @@ fn hub(config: &Config, progress: Progress) -> Hub {
                 total: download.total,
             });
         });
+    let hub = match &config.models.hub_cache {
+        Some(folder) => hub.with_cache(folder),
+        None => hub,
+    };
     match &config.models.endpoint {
         Some(endpoint) => hub.with_endpoint(endpoint),
         None => hub,

@@ -56,34 +56,38 @@ impl Config {
     /// Reads `{question, corpus, corpus_tier, options}`. Paths are relative to the file, and an
     /// option that it leaves out is as configured.
     pub fn read_request(&self, file: &Path) -> Result<Request, SetupError> {
-        parse_file(file, |text| -> Result<_, Box<dyn std::error::Error>> {
-            let written: Written = serde_json::from_str(text)?;
-            let mut request = self.request(written.question);
-            let mut options: Map<String, Value> =
-                serde_json::from_value(serde_json::to_value(&self.run)?)?;
-            for (name, value) in written.beside.into_iter().chain(written.options) {
-                options.insert(
-                    if name == "lang" {
-                        "language".to_owned()
-                    } else {
-                        name.replace('-', "_")
-                    },
-                    value,
-                );
-            }
-            request.options = serde_json::from_value(options.into())?;
-            request.corpora.tier = written.corpus_tier;
-            let paths = match written.corpus {
-                Paths::None => Vec::new(),
-                Paths::One(path) => vec![path],
-                Paths::Many(paths) => paths,
-            };
-            let folder = file.parent().unwrap_or(file);
-            request.corpora.paths = paths
-                .iter()
-                .map(|path| path::absolute(folder.join(path)))
-                .collect::<Result<_, _>>()?;
-            Ok(request)
-        })
+        parse_file(
+            file,
+            &self.limits,
+            |text| -> Result<_, Box<dyn std::error::Error>> {
+                let written: Written = serde_json::from_str(text)?;
+                let mut request = self.request(written.question);
+                let mut options: Map<String, Value> =
+                    serde_json::from_value(serde_json::to_value(&self.run)?)?;
+                for (name, value) in written.beside.into_iter().chain(written.options) {
+                    options.insert(
+                        if name == "lang" {
+                            "language".to_owned()
+                        } else {
+                            name.replace('-', "_")
+                        },
+                        value,
+                    );
+                }
+                request.options = serde_json::from_value(options.into())?;
+                request.corpora.tier = written.corpus_tier;
+                let paths = match written.corpus {
+                    Paths::None => Vec::new(),
+                    Paths::One(path) => vec![path],
+                    Paths::Many(paths) => paths,
+                };
+                let folder = file.parent().unwrap_or(file);
+                request.corpora.paths = paths
+                    .iter()
+                    .map(|path| path::absolute(folder.join(path)))
+                    .collect::<Result<_, _>>()?;
+                Ok(request)
+            },
+        )
     }
 }

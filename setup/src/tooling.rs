@@ -29,12 +29,16 @@ impl Setup {
             return Err(SetupError::Offline);
         }
         admiralty_artifacts::Filed::read(dir).map_err(|error| PortError::permanent(&error))?;
-        let plan = parse_file(&dir.join(Artifact::Plan.file_name()), |text| {
-            parse_plan(text, &config.limits)
-        })?;
+        let plan = parse_file(
+            &dir.join(Artifact::Plan.file_name()),
+            &self.config().limits,
+            |text| parse_plan(text, &config.limits),
+        )?;
         let usual = config.home.join(HATS);
         let hats = match hats.or(usual.exists().then_some(&usual)) {
-            Some(path) => parse_file(path, |text| serde_json::from_str(text))?,
+            Some(path) => parse_file(path, &self.config().limits, |text| {
+                serde_json::from_str(text)
+            })?,
             None => Hats::default(),
         };
         let catalogues = [

@@ -16,6 +16,7 @@ impl Store {
     /// Returns the bytes freed, which the store overwrites and uses again, or `None` if there is no such
     /// run. A blob that a run under way may need is left for a later deletion.
     pub async fn delete(&self, id: RunId) -> Result<Option<u64>, PortError> {
+        let _owned = self.own(id).await?;
         let freed = self.write(move |database| delete(database, id)).await?;
         if freed.is_some() {
             // The log still holds the pages as they were.

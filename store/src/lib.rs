@@ -26,6 +26,7 @@ mod deletion;
 mod error;
 mod findings;
 mod holds;
+mod locks;
 mod records;
 mod runs;
 mod schema;

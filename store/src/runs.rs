@@ -39,6 +39,10 @@ impl RunStore for Store {
         row.map(|row| Ok(self.read_run(row)?.1)).transpose()
     }
 
+    async fn lock(&self, id: RunId) -> Result<Box<dyn Send + Sync>, PortError> {
+        Ok(Box::new(self.own(id).await?))
+    }
+
     async fn latest_unfinished(&self) -> Result<Option<RunId>, PortError> {
         let select = "SELECT id FROM runs WHERE NOT finished ORDER BY id DESC LIMIT 1";
         self.sql(|database| {

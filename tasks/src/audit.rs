@@ -253,7 +253,7 @@ impl Auditor {
         );
         let mut parts = Vec::new();
         for wording in statement.wordings.iter().filter(|_| !read.is_empty()) {
-            parts.extend(check_wording(&*self.judge, wording, &read).await?);
+            parts.extend(check_wording(&*self.judge, &wording.without_asides(), &read).await?);
         }
         let mut numbers = 0..;
         let cite = |url: &String| {

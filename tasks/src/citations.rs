@@ -29,6 +29,8 @@ use std::collections::HashSet;
 use admiralty_agents::Wording;
 use serde::Serialize;
 
+use crate::TaskError;
+use admiralty_core::Limits;
 use references::UNLISTED;
 
 /// A sentence of a report, or a reference that no sentence cites.
@@ -82,12 +84,25 @@ impl Statement {
 /// assert_eq!(found[0].claim.as_deref(), Some("It opened in 2024."));
 /// assert_eq!(found[0].urls, ["https://a.example/"]);
 /// ```
+///
+/// A report that is too large for [`statements_within`] at the default limits has none.
 pub fn statements(markdown: &str) -> Vec<Statement> {
+    statements_within(markdown, &Limits::default()).unwrap_or_default()
+}
+
+/// The same within `limits`.
+///
+/// # Errors
+///
+/// If its citations, written out beside each sentence, would be larger than `page_bytes`.
+pub fn statements_within(markdown: &str, limits: &Limits) -> Result<Vec<Statement>, TaskError> {
     let text = markdown
         .replace('\u{FEFF}', "")
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let (mut found, listed) = own::read(&text).unwrap_or_else(|| foreign::read(&text));
+    let (mut found, listed) = own::read(&text)
+        .or_else(|| foreign::read(&text, limits.page_bytes as usize))
+        .ok_or(TaskError::TooManyCitations(limits.page_bytes))?;
     let mut seen: HashSet<_> = found.iter().flat_map(|it| it.urls.clone()).collect();
     for mut urls in listed {
         urls.retain(|url| !url.starts_with(UNLISTED) && seen.insert(url.clone()));
@@ -95,5 +110,5 @@ pub fn statements(markdown: &str) -> Vec<Statement> {
             found.push(Statement::new(None, urls));
         }
     }
-    found
+    Ok(found)
 }

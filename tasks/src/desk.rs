@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use admiralty_agents::{Desk, Shown};
 use admiralty_core::Document;
 
-use crate::{Audit, Auditor, Inquiry, TaskError, statements};
+use crate::{Audit, Auditor, Inquiry, TaskError, statements_within};
 
 /// How many results each retriever is asked for.
 const RESULTS: usize = 10;
@@ -51,7 +51,7 @@ impl Inquiry {
         let is_passage = |url: &str| passages.contains_key(url);
         let mut audit = auditor
             .with_passages(passages.clone())
-            .audit(&statements(&(linked + rest)))
+            .audit(&statements_within(&(linked + rest), &self.limits)?)
             .await?;
         for sentence in &mut audit.sentences {
             let urls = sentence

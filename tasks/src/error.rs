@@ -11,6 +11,11 @@ use admiralty_tier_registry::PatternError;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says it")]
 pub enum TaskError {
+    /// A report cites so much that it cannot be audited.
+    #[error(
+        "the report's citations, written out for each sentence, are larger than the limit of {0} bytes (page_bytes)"
+    )]
+    TooManyCitations(u64),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{}, line {line}: {cause}", path.display())]

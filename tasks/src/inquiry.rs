@@ -9,7 +9,7 @@ use crate::TaskError;
 pub struct Inquiry {
     pub(crate) ports: Ports,
     options: Options,
-    limits: Limits,
+    pub(crate) limits: Limits,
     today: NaiveDate,
 }
 

@@ -30,7 +30,7 @@ mod verify;
 pub use audit::{Audit, AuditedCitation, AuditedPart, AuditedSentence, Auditor, Standing};
 pub use batch::{ClaimLine, Id, Item, PairLine, QueryLine, read_batch, read_questions};
 pub use check::{CheckedClaim, Citation};
-pub use citations::{Statement, statements};
+pub use citations::{Statement, statements, statements_within};
 pub use error::TaskError;
 pub use eval::{Dataset, Evaluation, Figure, Marks, Metric, Scorecard};
 pub use export::{ExportFormat, UnknownFormat, export};

@@ -119,7 +119,9 @@ impl Toolbox {
     pub fn write(&self, dir: &Path) -> Result<PathBuf, TaskError> {
         let write = |name, text: std::io::Result<String>| {
             let path = dir.join(name);
-            match text.and_then(|text| std::fs::write(&path, text + "\n")) {
+            match text
+                .and_then(|text| admiralty_artifacts::replace_file(&path, (text + "\n").as_bytes()))
+            {
                 Ok(()) => Ok(path),
                 Err(cause) => Err(TaskError::Unwritable { path, cause }),
             }

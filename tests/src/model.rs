@@ -157,6 +157,8 @@ pub fn honest_reply(system: &str, user: &str) -> Value {
         };
         let count = input["least_sub_questions"].as_u64().unwrap() as usize;
         json!({"sub_questions": Vec::from_iter((1..=count).zip(&ANGLES).map(part))})
+    } else if is("You rehearse") {
+        json!({"passages": [{"id": 1}]})
     } else if is("You research") {
         research(&input)
     } else if is("You check") {

@@ -87,7 +87,14 @@ fn reply(request: &Request, most: usize) -> ResponseTemplate {
     };
     let filter = asked("filter");
     let names_retracted = most > 0 && filter.contains(MockLibrary::RETRACTED_DOI);
+    let wants_json = request
+        .headers
+        .get("accept")
+        .is_some_and(|format| format == "application/json");
     match request.url.path() {
+        path if wants_json && (path.ends_with("fullTextXML") || path.starts_with("/arxiv")) => {
+            ResponseTemplate::new(406)
+        }
         "/openalex/works" => {
             let mut results: Vec<_> = match filter.split_once(':').unwrap() {
                 ("doi", _) => Vec::new(),

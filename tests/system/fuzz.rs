@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use admiralty_artifacts::{Filed, OutputFolder, parse_plan, render_plan};
-use admiralty_core::{Limits, PortError, Role};
-use admiralty_pipeline::{LanguageModel, Reply, Request, Router};
+use admiralty_core::{Document, Limits, PortError, Role};
+use admiralty_pipeline::{LanguageModel, Ports, Reply, Request, Router};
 use admiralty_retrieval::{ReadError, Reader};
-use admiralty_tasks::statements;
+use admiralty_tasks::{Auditor, Standing, statements, statements_within};
 use admiralty_tests::{INVENTED, honest_reply};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -60,10 +60,10 @@ fn a_plan_is_refused_or_reads_back_as_it_was_read() {
 }
 
 #[test]
-fn a_citation_is_a_web_address_and_a_claim_is_one_line() {
+fn a_citation_is_a_web_address_or_a_file_and_a_claim_is_one_line() {
     proptest!(config(1), |(text in soup(CITATIONS, 40))| {
         for statement in statements(&text) {
-            prop_assert!(statement.urls.iter().all(|url| url.starts_with("http")), "{:?}", statement);
+            prop_assert!(statement.urls.iter().all(|url| url.starts_with("http") || !url.contains("://")), "{:?}", statement);
             prop_assert!(statement.claim.as_ref().is_none_or(|claim| !claim.is_empty() && !claim.contains('\n')), "{:?}", statement);
         }
     });
@@ -80,6 +80,47 @@ fn front_matter_is_refused_or_leaves_the_text_whole() {
             Err(error) => prop_assert!(!matches!(error, ReadError::Damaged(_)), "{}", error),
         }
     });
+}
+
+const SENTENCES: &str = "The bridge ~cost ~opened in ~1982~$4.5 million~40%~12 km~7.5 miles~ rose by ~ and ~, but ~; ~According to the Harbour Trust, ~It ~not ~than ~twice ~(~)~ said that ~1e999~ alleged ";
+
+#[test]
+fn a_sentence_is_supported_only_by_quotes_that_stand_in_its_source() {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
+    proptest!(config(2), |(sentence in soup(SENTENCES, 14), page in soup(SENTENCES, 30), is_copied: bool)| {
+        let text = if is_copied { format!("{page}\n\n{sentence}") } else { page };
+        let auditor = Auditor::new(Ports::default().judge, Ports::default().registry).with_pages(vec![Document::new("https://a.example/x", &text)]);
+        if let Ok(audit) = runtime.block_on(auditor.audit(&statements(&format!("{sentence} (https://a.example/x)")))) {
+            for part in audit.sentences.iter().flat_map(|sentence| &sentence.parts) {
+                prop_assert!(part.quote.as_ref().map_or(part.verdict == Standing::NotFound, |quote| text.contains(quote)), "{:?}", part);
+            }
+        }
+    });
+}
+
+#[test]
+fn citations_that_would_fill_the_memory_are_refused() {
+    let references = String::from_iter(
+        (1..=100).map(|number| format!("[{number}] https://a.example/{number}\n")),
+    );
+    let report = format!(
+        "{}\n\n## References\n{references}",
+        "It opened.[1-100] ".repeat(100)
+    );
+    let mut limits = Limits::default();
+    assert_eq!(
+        statements_within(&report, &limits).unwrap()[0].urls.len(),
+        100
+    );
+    limits.page_bytes = 50_000;
+    assert!(
+        statements_within(&report, &limits)
+            .unwrap_err()
+            .to_string()
+            .contains("page_bytes")
+    );
 }
 
 /// An honest model, each of whose replies has one value replaced, or words put before it.

@@ -117,16 +117,6 @@ async fn a_page_takes_the_tier_of_the_url_that_it_ended_on() {
 }
 
 #[tokio::test]
-async fn a_tavily_score_must_exceed_the_floor() {
-    let mut hits = vec![lead(NATURE), lead(REUTERS)];
-    (hits[0].tavily_score, hits[1].tavily_score) = (Some(0.7), Some(0.71));
-    assert_eq!(
-        cited(&research(hits, vec![served(NATURE, 0), served(REUTERS, 1)]).await),
-        [REUTERS]
-    );
-}
-
-#[tokio::test]
 async fn an_articles_references_are_followed_only_to_tier_one_or_two() {
     const WIRED: &str = "https://www.wired.com/story/c";
     let mut hits = vec![lead(NATURE), lead(WIRED)];
@@ -307,4 +297,36 @@ async fn a_quote_from_a_paged_document_names_its_page() {
             .report()
             .contains(" · p. 2 · ")
     );
+}
+
+#[tokio::test]
+async fn a_tavily_score_must_exceed_the_floor_unless_it_is_among_the_best_three() {
+    let urls = [
+        NATURE,
+        REUTERS,
+        "https://www.science.org/doi/c",
+        "https://www.bbc.co.uk/news/d",
+    ];
+    for (scores, is_weak) in [
+        ([0.7, 0.71, 0.8, 0.9], false),
+        ([0.3, 0.49, 0.6, 0.8], true),
+    ] {
+        let mut hits = urls.map(lead);
+        hits.iter_mut()
+            .zip(scores)
+            .for_each(|(hit, score)| hit.tavily_score = Some(score));
+        let report = research(
+            hits.into(),
+            (0..).zip(urls).map(|(at, url)| served(url, at)).collect(),
+        )
+        .await;
+        assert!(report.metrics.considered_sources == 3 && !cited(&report).contains(&NATURE));
+        assert_eq!(
+            report
+                .caveats
+                .iter()
+                .any(|caveat| caveat.to_string().contains("few results")),
+            is_weak
+        );
+    }
 }

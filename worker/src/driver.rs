@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use admiralty_core::{BlobStore, ContentHash, PortError, Progress, Report, Stored};
+use admiralty_core::{BlobStore, Caveat, ContentHash, Event, PortError, Progress, Report, Stored};
 use admiralty_pipeline::{Driver, Run, RunError};
 use async_trait::async_trait;
 use temporalio_client::WorkflowIdReusePolicy;
@@ -16,6 +16,9 @@ use crate::workflow::{Research, Submission};
 use crate::{Cluster, Standing, State, queues};
 
 const POLL: Duration = Duration::from_secs(1);
+
+/// So long a silence means that no worker is up.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 type Handle = WorkflowHandle<Client, Research>;
 
@@ -139,10 +142,17 @@ impl RemoteRun {
 
     /// Passes on its progress, and ends only if it stalls. With no worker up, it waits for one.
     async fn stall(&self, progress: &Progress) -> String {
-        let mut seen = 0;
+        let (mut seen, mut has_warned) = (0, false);
         loop {
             tokio::time::sleep(POLL).await;
-            let Ok(Standing { state, events, .. }) = self.standing().await else {
+            let Ok(Ok(Standing { state, events, .. })) =
+                tokio::time::timeout(PATIENCE, self.standing()).await
+            else {
+                if !std::mem::replace(&mut has_warned, true) {
+                    progress.send(Event::Warning {
+                        caveat: Caveat::NoWorker,
+                    });
+                }
                 continue;
             };
             events

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::language::phrasebook::Phrasebook;
+
 /// A sentence or a table's cell, with what it is read under.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wording {
@@ -14,6 +16,19 @@ pub struct Wording {
 }
 
 impl Wording {
+    /// The same without closing words that only advise, or say what the sources lack.
+    #[must_use]
+    pub fn without_asides(&self) -> Self {
+        let aside = Phrasebook::for_text(&self.text)
+            .asides
+            .as_ref()
+            .and_then(|pattern| pattern.start_in(&self.text));
+        Self {
+            text: self.text[..aside.unwrap_or(self.text.len())].to_owned(),
+            ..self.clone()
+        }
+    }
+
     /// The cell `text` in a row and a column.
     pub fn of_cell(row: &str, column: &str, text: &str) -> Self {
         let labels = Vec::from_iter([column, row].into_iter().filter(|label| !label.is_empty()));

@@ -14,8 +14,9 @@ use crate::language::parts::subjects;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::scripts_differ;
 
-/// A result's Tavily score must exceed this.
+/// A result's Tavily score must exceed this, unless it is among the best few.
 const TAVILY_FLOOR: f64 = 0.7;
+const LEAST_RESULTS: usize = 3;
 const GIST_BYTES: usize = 500;
 
 /// Sends `search` to `retriever`, and to the standby if that fails. A failure is a caveat, not an error.
@@ -135,6 +136,18 @@ fn file_hits(
     let (references, results): (Vec<_>, Vec<_>) = hits
         .into_iter()
         .partition(|found| found.hit.standing == Standing::Reference);
+    let mut scores = Vec::from_iter(results.iter().filter_map(|found| found.hit.tavily_score));
+    scores.sort_by(|a, b| b.total_cmp(a));
+    let least = scores
+        .iter()
+        .take(LEAST_RESULTS)
+        .next_back()
+        .copied()
+        .filter(|&least| least <= TAVILY_FLOOR);
+    found.caveats.extend(least.map(|_| Caveat::WeakResults {
+        query: query.text.clone(),
+    }));
+    let is_too_weak = |score: f64| least.map_or(score <= TAVILY_FLOOR, |least| score < least);
     let (mut texts, mut room_for_references) = (Vec::new(), query.limit);
     for PassageHit {
         hit,
@@ -143,9 +156,7 @@ fn file_hits(
     } in results.into_iter().take(query.limit).chain(references)
     {
         let is_reference = hit.standing == Standing::Reference;
-        if hit.tavily_score.is_some_and(|score| score <= TAVILY_FLOOR)
-            || (is_reference && room_for_references == 0)
-        {
+        if hit.tavily_score.is_some_and(is_too_weak) || (is_reference && room_for_references == 0) {
             continue;
         }
         let mut caveats = Vec::new();

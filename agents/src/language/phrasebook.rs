@@ -50,6 +50,9 @@ pub(crate) struct Phrasebook {
     pub timelines: Option<Pattern>,
     pub nested: Option<Pattern>,
     pub judgements: Option<Pattern>,
+    pub asides: Option<Pattern>,
+    pub causes: Option<Pattern>,
+    pub hints_of_cause: Option<Pattern>,
     pub angles: Vec<Angle>,
 }
 
@@ -138,6 +141,12 @@ pub(crate) fn fits(pattern: &Option<Pattern>, text: &str) -> bool {
     pattern
         .as_ref()
         .is_some_and(|pattern| pattern.0.is_match(text))
+}
+
+impl Pattern {
+    pub(crate) fn start_in(&self, text: &str) -> Option<usize> {
+        self.0.find(text).map(|found| found.start())
+    }
 }
 
 impl<'de> Deserialize<'de> for Pattern {

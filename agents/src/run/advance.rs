@@ -1,7 +1,9 @@
 //! The two things that a driver asks of a run: to do one task, and to go on to the next stage.
 
+use admiralty_core::internal::meter;
 use admiralty_core::{
-    Caveat, Ceiling, ContentHash, Plan, PortError, Report, RunKey, Stored, SubQuestionId,
+    Budget, Caveat, Ceiling, ContentHash, Plan, PortError, Report, RunKey, Spending, Stored,
+    SubQuestionId,
 };
 use chrono::NaiveDate;
 use futures::future::BoxFuture;
@@ -10,12 +12,12 @@ use crate::context::ports::{Ports, Usage};
 use crate::context::run::RunContext;
 use crate::data::knowledge::Knowledge;
 use crate::data::search_log::Outage;
-use crate::run::budget::{Need, allot};
+use crate::run::budget::{Allowance, Need, SPARE_PARTS, allot, spare_shares};
 use crate::run::checkpoint::{Checkpoint, TakeIn, Version, load, restore};
 use crate::run::course::{StageAction, StageName};
 use crate::run::finish::finish;
 use crate::run::stage::{Stage, perform};
-use crate::run::state::{RunState, STATE_VERSION, Schedule};
+use crate::run::state::{Note, RunState, STATE_VERSION, Schedule};
 use crate::run::upgrade::{carry_over, perform_old};
 
 /// A stage whose tasks have ended.
@@ -146,7 +148,8 @@ pub async fn advance(
             None => next.next(&state),
         };
         if next == StageName::Done {
-            return Ok(Advance::Finished(blobs.save(&finish(state).await?).await?));
+            let report = meter::within(state.budget_left(), finish(state)).await.0?;
+            return Ok(Advance::Finished(blobs.save(&report).await?));
         }
         // Unless a model researches or writes, nothing after reading calls out.
         let is_last = next == StageName::Read && !state.context()?.keeps_passages();
@@ -190,11 +193,24 @@ impl<'a> StageAction<'a> for LayOut<'a, '_> {
     fn on<S: Stage + 'a>(self) -> BoxFuture<'a, Result<Self::Output, PortError>> {
         let Self { state, is_last } = self;
         Box::pin(async move {
-            let mut tasks = S::lay_out(state).await?;
+            let spare = state.budget_left().map(|left| left.part(SPARE_PARTS));
+            let (tasks, embedded) = meter::within(spare, S::lay_out(state)).await;
+            let mut tasks = tasks?;
+            if embedded != Budget::NONE {
+                state.note(Note::Spent(embedded, Spending::default()));
+            }
             if let Some(left) = state.budget_left() {
                 let needs = Vec::from_iter(tasks.iter().map(|task| task.need));
-                for (task, allowance) in tasks.iter_mut().zip(allot(&needs, left, is_last)) {
-                    task.allowance = allowance;
+                let allowances = allot(&needs, left, is_last);
+                let spares = spare_shares(&needs, &allowances, left);
+                for ((task, allowance), spare) in tasks.iter_mut().zip(allowances).zip(spares) {
+                    task.allowance = match (task.need, allowance) {
+                        (Need::AtLeast(_), Allowance::Within(share)) => {
+                            Allowance::Within(share.less(spare))
+                        }
+                        _ => allowance,
+                    };
+                    task.spare = Some(spare);
                 }
             }
             let mut stored = Vec::new();

@@ -9,6 +9,9 @@ use crate::context::ports::Ports;
 /// A long prompt, and a reply with its reasoning.
 const TOKENS_OF_A_CALL: (u64, u64) = (6_000, 10_000);
 
+/// One part in so many of what is free may go to retries and embeddings.
+pub(crate) const SPARE_PARTS: usize = 4;
+
 /// What a task would spend.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Need {
@@ -72,6 +75,35 @@ pub(crate) fn allot(needs: &[Need], mut left: Budget, is_last: bool) -> Vec<Allo
         });
     }
     allowances
+}
+
+/// What each task may spend on retries and embeddings. A model's task takes it from its own
+/// allowance, and the others share a part of what no task was allowed.
+pub(crate) fn spare_shares(needs: &[Need], allowances: &[Allowance], left: Budget) -> Vec<Budget> {
+    let allowed = |allowance: &Allowance| match allowance {
+        Allowance::Within(budget) => *budget,
+        _ => Budget::NONE,
+    };
+    let mut free = allowances
+        .iter()
+        .map(allowed)
+        .fold(left, Budget::less)
+        .part(SPARE_PARTS);
+    let share = |(at, (need, allowance)): (usize, (&Need, &Allowance))| match need {
+        Need::Nothing => Budget::NONE,
+        Need::AtLeast(first) => allowed(allowance).less(*first).part(SPARE_PARTS),
+        Need::Exactly(_) => {
+            let share = free.part(needs.len() - at);
+            free = free.less(share);
+            share
+        }
+    };
+    needs
+        .iter()
+        .zip(allowances)
+        .enumerate()
+        .map(share)
+        .collect()
 }
 
 #[cfg(test)]

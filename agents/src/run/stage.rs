@@ -1,5 +1,6 @@
 //! What a stage is made of: tasks that it lays out, performs, and learns from.
 
+use admiralty_core::internal::meter;
 use admiralty_core::{Budget, Ceiling, ContentHash, PortError, Role, Spending, SubQuestionId};
 use admiralty_llm::Router;
 use async_trait::async_trait;
@@ -49,6 +50,9 @@ pub(crate) struct Task<J> {
     pub sub_question: Option<SubQuestionId>,
     pub need: Need,
     pub allowance: Allowance,
+    /// What it may spend on retries and embeddings, if the run has a limit.
+    #[serde(default)]
+    pub spare: Option<Budget>,
     job: J,
 }
 
@@ -83,6 +87,7 @@ impl<J> Task<J> {
             sub_question: None,
             need,
             allowance: Allowance::Unlimited,
+            spare: None,
             job,
         }
     }
@@ -133,7 +138,9 @@ pub(crate) async fn perform<S: Stage>(
             outcome.spent = budget;
         }
         let run = RunContext::new(&ports, run.plan, run.today).map_err(PortError::permanent)?;
-        let (output, spending) = S::perform(task.job, &run).await?;
+        let (result, unplanned) = meter::within(task.spare, S::perform(task.job, &run)).await;
+        let (output, spending) = result?;
+        outcome.spent = outcome.spent + unplanned;
         (outcome.output, outcome.spending) = (Some(output), spending);
     }
     Ok(run.ports.blobs.save(&outcome).await?.hash())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use admiralty_core::snapshot::Snapshot;
 use admiralty_core::{Document, MAX_QUOTE_CHARS, PortError, Source, Stance, Tier};
-use admiralty_evidence::text::{Facts, sentences};
+use admiralty_evidence::text::{Facts, is_english, sentences};
 use admiralty_evidence::{Judge, Verdict};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,14 @@ use serde::{Deserialize, Serialize};
 use crate::data::source_text::SourceText;
 use crate::data::wording::Wording;
 use crate::depth::CITED_PASSAGES;
+use crate::language::grammar::has_finite_verb;
+use crate::language::phrasebook::{Phrasebook, fits};
 use crate::language::splitting::{claims_in, with_antecedent};
 use crate::language::terms::Terms;
+use crate::language::time::has_amount;
 use crate::verify::arithmetic::derive;
 use crate::verify::hearing::{Put, bears_out, hear, second_opinion};
+use crate::verify::rewording::rewordings;
 use crate::verify::witness::Witness;
 
 /// A sentence is the nearest only with this share of a claim's words.
@@ -169,7 +173,7 @@ async fn check_part(
         } else {
             &claim
         };
-        let heard = hear(
+        let mut heard = hear(
             judge,
             Put {
                 in_context: &in_context,
@@ -178,6 +182,29 @@ async fn check_part(
             witness,
         )
         .await?;
+        let is_statement = match wording.labels {
+            Some(_) => has_amount(words) && heard.verdict.confidence() >= Verdict::SURE,
+            None => has_finite_verb(words) || !is_english(words),
+        };
+        if heard.verdict.stance() != Some(Stance::Supports)
+            && !(is_statement && heard.verdict.stance().is_some())
+        {
+            for reworded in rewordings(words, wording, witness) {
+                let again = hear(
+                    judge,
+                    Put {
+                        in_context: &in_context,
+                        ..Put::plain(&reworded)
+                    },
+                    witness,
+                )
+                .await?;
+                if again.verdict.stance() == Some(Stance::Supports) {
+                    heard = again;
+                    break;
+                }
+            }
+        }
         let (verdict, quotes) = (&heard.verdict, heard.verdict.quotes().to_vec());
         let stance = match verdict.stance() {
             Some(Stance::Supports)
@@ -185,6 +212,9 @@ async fn check_part(
             {
                 None
             }
+            Some(Stance::Supports) if adds_a_cause(words, witness, &quotes) => None,
+            // Advice, a bare phrase and most cells are too terse to be denied.
+            Some(Stance::Contradicts) if !is_statement => None,
             Some(Stance::Contradicts) if verdict.confidence() < Verdict::SURE => {
                 let agrees = second_opinion(judge, statement, witness).await?;
                 (agrees == Some(true)).then_some(Stance::Contradicts)
@@ -247,6 +277,16 @@ fn is_of_another_subject(claim: &str, wording: &Wording, witness: &Witness<'_>) 
         .topic
         .as_ref()
         .is_some_and(|topic| !has_name && Terms::of(topic).share_in(&page()) == 0.0)
+}
+
+/// Two facts that stand side by side do not say that one caused the other.
+fn adds_a_cause(claim: &str, witness: &Witness<'_>, quotes: &[Range<usize>]) -> bool {
+    let book = Phrasebook::for_text(claim);
+    fits(&book.causes, claim)
+        && !quotes.iter().any(|bytes| {
+            fits(&book.hints_of_cause, &witness.text.all()[bytes.clone()])
+                || fits(&book.causes, &witness.text.all()[bytes.clone()])
+        })
 }
 
 /// Any judge's support is refused if the source nowhere has one of the claim's figures or dates.

@@ -17,6 +17,9 @@ use crate::verify::witness::Witness;
 /// A sentence with this share of a claim's words gives the same measure.
 const SAME_MEASURE: f32 = 0.6;
 
+/// A second opinion agrees from this confidence.
+const LIKELY: f32 = 0.6;
+
 /// A claim as it is put to a source.
 #[derive(Clone, Copy)]
 pub(crate) struct Put<'a> {
@@ -104,7 +107,9 @@ pub(crate) async fn second_opinion(
 ) -> Result<Option<bool>, PortError> {
     let statement = as_said_by(statement, witness).unwrap_or(statement);
     let verdict = judge.reconsider(statement, &witness.passage()).await?;
-    Ok(verdict.map(|verdict| verdict.stance() == Some(Stance::Contradicts)))
+    Ok(verdict.map(|verdict| {
+        verdict.stance() == Some(Stance::Contradicts) && verdict.confidence() >= LIKELY
+    }))
 }
 
 /// The judge's verdict on a `derivation`, read as the words of `witness`.

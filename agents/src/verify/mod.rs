@@ -8,5 +8,6 @@ mod hearing;
 pub(crate) mod premises;
 mod quantities;
 pub(crate) mod retractions;
+mod rewording;
 pub(crate) mod second_judge;
 mod witness;

@@ -213,6 +213,9 @@ impl Page<'_> {
                 .then(|| words.confidential.to_owned()),
             Some(match metrics.model_calls[..] {
                 [] => words.no_language_model.to_owned(),
+                _ if metrics.model_calls.iter().all(|it| it.is_unused) => {
+                    words.models_failed.to_owned() + &nested(2, model_calls)
+                }
                 _ => fill(words.language_models, &[&metrics.rejected]) + &nested(2, model_calls),
             }),
         ];

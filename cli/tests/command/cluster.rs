@@ -241,3 +241,23 @@ async fn a_plan_awaits_approval_through_a_restart_of_the_server() {
         "{error}"
     );
 }
+
+#[tokio::test]
+#[ignore = "needs the temporal program"]
+async fn a_run_with_no_worker_says_so() {
+    let (online, server) = cluster(Trouble::None).await;
+    let mut command = online.command(&[
+        "run",
+        admiralty_tests::QUESTION,
+        "--yes",
+        "--temporal",
+        &server.address(),
+    ]);
+    let mut child = command
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
+    assert!(lines.any(|line| line.unwrap().contains("no worker has answered")));
+    child.kill().and_then(|()| child.wait()).unwrap();
+}

@@ -1,6 +1,7 @@
 //! Runs the binary in a scratch folder.
 #![expect(clippy::unwrap_used, reason = "tests")]
 
+mod bad_sentences;
 #[cfg(feature = "temporal")]
 mod cluster;
 mod code;
@@ -13,6 +14,8 @@ mod language_models;
 mod mail;
 mod mcp;
 mod measure;
+#[cfg(unix)]
+mod mishaps;
 mod online;
 mod page;
 mod run;

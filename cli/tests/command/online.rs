@@ -35,6 +35,7 @@ impl Online {
         for service in crate::SERVICES {
             command.env(format!("{service}_BASE_URL"), self.web.url());
         }
+        command.env("DEEP_RESEARCH_CONTACT", "tests@example.org");
         command.envs(self.variables.iter().cloned());
         command.args(["--registry", "registry.toml", "--config", "config.toml"]);
         command

@@ -334,3 +334,68 @@ fn no_request_that_the_document_suggests_gets_a_server_error() {
         String::from_utf8_lossy(&ran.stdout)
     );
 }
+
+#[tokio::test]
+async fn a_task_that_keeps_ending_the_server_is_set_aside() {
+    let online = Online::new(Trouble::Slow(Duration::from_mins(5))).await;
+    online.scratch.write("config.toml", "");
+    let start = || Server::start(online.command(&SERVE).args(["--search", "tavily"]));
+    let mut server = start();
+    let path = path_of(
+        &server
+            .post(
+                "/research/async",
+                json!({"topic": admiralty_tests::QUESTION}),
+            )
+            .await
+            .1,
+    );
+    for _ in 0..3 {
+        let calls = online.calls_to("/search").await;
+        while online.calls_to("/search").await == calls {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        drop(server);
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        server = start();
+    }
+    let (_, task) = server.get(&path).await;
+    assert!(
+        task["status"] == "failed" && task["error"].as_str().unwrap().contains("set aside"),
+        "{task}"
+    );
+}
+
+#[tokio::test]
+async fn a_result_that_cannot_be_saved_is_reported_and_saved_once_it_can_be() {
+    let scratch = Scratch::new();
+    let server = Server::on_the_sample(&scratch, &[]);
+    let store = rusqlite::Connection::open(scratch.path("home/store.sqlite")).unwrap();
+    let refuse = |event| {
+        format!(
+            "CREATE TRIGGER full_{event} BEFORE {event} ON records WHEN NEW.text LIKE '%\"awaiting_approval\"%' BEGIN SELECT RAISE(ABORT, 'disk is full'); END;"
+        )
+    };
+    store
+        .execute_batch(&(refuse("INSERT") + &refuse("UPDATE")))
+        .unwrap();
+    let path = path_of(
+        &server
+            .post(
+                "/research/async",
+                json!({"topic": QUESTION, "review_plan": true}),
+            )
+            .await
+            .1,
+    );
+    while !server.get(&path).await.1["error"]
+        .as_str()
+        .is_some_and(|error| error.contains("disk is full"))
+    {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    store
+        .execute_batch("DROP TRIGGER full_INSERT; DROP TRIGGER full_UPDATE")
+        .unwrap();
+    assert!(server.events(&path, 0).await.contains("awaiting_approval"));
+}

@@ -25,6 +25,12 @@ pub trait Retriever: Send + Sync {
         Vec::new()
     }
 
+    /// Names the state of its documents, if it can be opened in that state again.
+    #[doc(hidden)]
+    fn version(&self) -> Option<crate::ContentHash> {
+        None
+    }
+
     /// How many files it holds and how many it could not read, if it is made of files.
     fn files(&self) -> Option<FileCounts> {
         None

@@ -14,18 +14,18 @@ type Bar = fn(&mut Weights) -> &mut f32;
 /// Each bar is the highest that scores within so much of the best: a false contradiction costs more than a miss.
 const BARS: [(Bar, f64); 6] = [
     (|weights| &mut weights.supports.bar, 0.0),
-    (|weights| &mut weights.supports.low_bar, 0.0),
+    (|weights| &mut weights.supports.clear_cut_bar, 0.0),
     (|weights| &mut weights.reconsidered.bar, 0.001),
-    (|weights| &mut weights.reconsidered.low_bar, 0.001),
+    (|weights| &mut weights.reconsidered.clear_cut_bar, 0.001),
     (|weights| &mut weights.contradicts.bar, 0.001),
-    (|weights| &mut weights.contradicts.low_bar, 0.001),
+    (|weights| &mut weights.contradicts.clear_cut_bar, 0.001),
 ];
 
 pub(crate) fn fit(sets: &[&Set]) -> Weights {
     let side = |finding| Side {
         weights: regress(sets, finding),
         bar: 0.0,
-        low_bar: 0.0,
+        clear_cut_bar: 0.0,
     };
     let mut weights = Weights {
         supports: side(Finding::Support),

@@ -60,7 +60,8 @@ impl Set {
             Label::Contradicts => Some(Stance::Contradicts),
             Label::Neutral | Label::Unsupported => None,
         });
-        let marks_contradictions = rows.iter().all(|row| row.label != Label::Unsupported);
+        let marks_contradictions =
+            !name.starts_with("prose") && rows.iter().all(|row| row.label != Label::Unsupported);
         Ok(Self {
             name,
             marks_contradictions,
@@ -73,7 +74,9 @@ impl Set {
         let counts = self.confusion(weights, 0.0);
         let truly = |class: usize| counts[class].iter().sum::<f64>();
         if !self.marks_contradictions {
-            return (counts[0][0] / truly(0) + 1.0 - counts[2][0] / truly(2)) / 2.0;
+            return (counts[0][0] / truly(0) + 1.0
+                - (counts[1][0] + counts[2][0]) / (truly(1) + truly(2)))
+                / 2.0;
         }
         (0..3)
             .map(|class| 2.0 * counts[class][class] / (truly(class) + called(&counts, class)))

@@ -110,8 +110,9 @@ fn repeats_are_kept_once_and_disagreements_each() {
         differing
     );
     // In another document, the same line is a second source.
+    let page = format!("{}\n{}", differing[0], filler(30));
     assert_eq!(
-        kept(None, QUERY, &[&copies, &copies], 200),
+        kept(None, QUERY, &[&page, &page], 2 * cost(differing[0])),
         [differing[0]; 2]
     );
 }

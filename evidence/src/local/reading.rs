@@ -170,7 +170,9 @@ pub(super) async fn read(
         entailment,
         second_opinion: None,
         key_coverage: list.coverage(&[key]),
-        is_fragment: passage.is_heading(key_bytes.start) || list.is_cut_off(text, key),
+        is_fragment: passage.is_heading(key_bytes.start)
+            || list.is_cut_off(text, key)
+            || list.is_other_field(claim, text, key),
         is_multilingual: languages != Languages::English,
         relevance,
         lacks_number: in_window.has_amount()
@@ -284,9 +286,10 @@ fn changed_copy(
     list: &Shortlist,
     candidates: &[usize],
 ) -> Option<Range<usize>> {
-    let &copy = candidates
-        .iter()
-        .find(|&&index| change(claim, list.words(text, index)) == Some(Change::Fact))?;
+    let &copy = candidates.iter().find(|&&index| {
+        change(claim, list.words(text, index)) == Some(Change::Fact)
+            && !list.is_other_field(claim, text, index)
+    })?;
     let ours = Facts::of(claim);
     let has_the_facts = |index: usize| {
         let theirs = Facts::of(list.words(text, index));
@@ -309,7 +312,12 @@ async fn copy_with_another_word(
     text: &str,
     list: &Shortlist,
 ) -> Result<Option<Range<usize>>, PortError> {
-    let Some(&closest) = list.candidates().first() else {
+    let Some(closest) = list
+        .candidates()
+        .first()
+        .copied()
+        .filter(|&index| !list.is_other_field(claim, text, index))
+    else {
         return Ok(None);
     };
     let sentence = list.words(text, closest);

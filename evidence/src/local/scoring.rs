@@ -6,8 +6,9 @@ use crate::Verdict;
 
 /// How many features each side has, the constant included.
 pub const FEATURES: usize = 7;
-/// The larger model is asked where the first puts contradiction no further than this below its best label.
-const DOUBT: f32 = 0.5;
+
+/// The most confidence in a contradiction that the larger model does not name as one.
+const DOUBTED: f32 = 0.4;
 
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -60,7 +61,7 @@ impl Finding {
 impl Signals {
     pub(super) fn leans_to_contradiction(&self) -> bool {
         let [entails, neutral, contradicts] = self.entailment;
-        !self.is_multilingual && !self.is_fragment && contradicts + DOUBT > entails.max(neutral)
+        !self.is_multilingual && !self.is_fragment && contradicts > entails.max(neutral)
     }
 
     /// The features that speak for or against a finding. None if it needs a second opinion, and there is none.
@@ -127,14 +128,7 @@ impl Signals {
                     && contradicts > entails
                     && !(self.is_multilingual && self.is_compound)
             }
-            Finding::Reconsidered => {
-                (self.is_general || !self.is_other_subject)
-                    && self
-                        .second_opinion
-                        .is_some_and(|[entails, neutral, contradicts]| {
-                            contradicts > entails.max(neutral)
-                        })
-            }
+            Finding::Reconsidered => true,
         }
     }
 }
@@ -147,7 +141,7 @@ pub struct Side {
     /// The usual bar.
     pub bar: f32,
     /// The bar for a clear-cut case.
-    pub low_bar: f32,
+    pub clear_cut_bar: f32,
 }
 
 /// Everything that is fitted.
@@ -167,17 +161,17 @@ impl Weights {
         supports: Side {
             weights: [-1.49, 0.05, 0.26, 0.11, -0.6, 1.1, -0.5],
             bar: -0.3,
-            low_bar: -0.5,
+            clear_cut_bar: -0.5,
         },
         contradicts: Side {
-            weights: [-2.68, 0.18, 0.06, -0.37, 0.24, 1.15, 0.0],
-            bar: -0.2,
-            low_bar: -1.0,
+            weights: [-1.98, 0.16, 0.12, -0.27, 0.12, 0.97, 1.19],
+            bar: -0.7,
+            clear_cut_bar: -0.7,
         },
         reconsidered: Side {
-            weights: [-2.63, 0.10, 0.11, 0.19, 0.17, 1.25, -0.03],
+            weights: [-2.41, 0.12, 0.09, 0.17, 0.15, 1.26, -0.02],
             bar: -0.8,
-            low_bar: -1.0,
+            clear_cut_bar: -0.4,
         },
     };
 
@@ -186,8 +180,19 @@ impl Weights {
     pub fn decide(&self, signals: &Signals) -> (Option<Stance>, f32) {
         match self.choose(signals, Finding::Contradiction) {
             (Some(stance), confidence) if confidence >= Verdict::SURE => (Some(stance), confidence),
-            _ if signals.second_opinion.is_some() => self.choose(signals, Finding::Reconsidered),
-            first => first,
+            first => signals
+                .second_opinion
+                .map_or(first, |[entails, neutral, contradicts]| {
+                    match self.choose(signals, Finding::Reconsidered) {
+                        // The first model's leaning alone does not make it more likely than not.
+                        (Some(Stance::Contradicts), confidence)
+                            if contradicts < entails.max(neutral) =>
+                        {
+                            (Some(Stance::Contradicts), confidence.min(DOUBTED))
+                        }
+                        second => second,
+                    }
+                }),
         }
     }
 
@@ -206,7 +211,7 @@ impl Weights {
                 .map(|(feature, weight)| feature * weight)
                 .sum();
             let bar = if signals.is_clear_cut(finding.stance()) {
-                side.low_bar
+                side.clear_cut_bar
             } else {
                 side.bar
             };
@@ -277,7 +282,7 @@ mod tests {
     #[test]
     fn a_second_opinion_settles_a_doubtful_contradiction() {
         let with = |second| {
-            stance([-3.0, 0.0, 2.0], |signals| {
+            stance([-3.0, 0.5, 2.0], |signals| {
                 signals.second_opinion = Some(second)
             })
         };

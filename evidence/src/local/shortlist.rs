@@ -166,6 +166,17 @@ impl Shortlist {
         excerpt.trim_end().to_owned()
     }
 
+    /// Whether a sentence is only a field, such as "Title: Tides", that `claim` does not speak of.
+    pub(super) fn is_other_field(&self, claim: &str, text: &str, index: usize) -> bool {
+        let words = self.words(text, index);
+        let label = words
+            .split(' ')
+            .next()
+            .and_then(|first| first.strip_suffix(':'));
+        words.ends_with(char::is_alphanumeric)
+            && label.is_some_and(|label| !claim.to_lowercase().contains(&label.to_lowercase()))
+    }
+
     /// Whether a sentence breaks off, as those of a search snippet do.
     pub(super) fn is_cut_off(&self, text: &str, index: usize) -> bool {
         let (words, rest) = (

@@ -60,6 +60,13 @@ impl Hub {
         self
     }
 
+    /// Caches in `folder` itself, as other tools do with `HF_HUB_CACHE`.
+    #[must_use]
+    pub fn with_cache(mut self, folder: impl AsRef<Path>) -> Self {
+        self.cache = folder.as_ref().to_owned();
+        self
+    }
+
     /// When `offline`, a model that is not cached is an [`Error::Offline`], and no request is made.
     #[must_use]
     pub fn with_offline(mut self, offline: bool) -> Self {

@@ -116,9 +116,7 @@ impl Connection {
     }
 
     pub(super) fn timeout(&self) -> Duration {
-        self.settings
-            .timeout
-            .unwrap_or(Duration::from_mins(if self.is_local() { 10 } else { 3 }))
+        self.settings.timeout.unwrap_or(Duration::from_mins(10))
     }
 
     pub(super) fn calls_at_once(&self) -> usize {
@@ -161,7 +159,11 @@ impl Connection {
         if status.is_success() {
             return Ok(body);
         }
-        let said = serde_json::from_slice(&body.bytes().await?).unwrap_or_default();
+        // Gemini puts its error in a list.
+        let said = match serde_json::from_slice(&body.bytes().await?).unwrap_or_default() {
+            Value::Array(errors) => errors.into_iter().next().unwrap_or_default(),
+            said => said,
+        };
         Err(diagnose(
             &self.model,
             &self.settings,

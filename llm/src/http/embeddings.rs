@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use admiralty_core::{Embedder, Manners, PortError};
+use admiralty_core::internal::meter;
+use admiralty_core::{Budget, Cost, Embedder, Manners, PortError, estimate_tokens};
 use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
@@ -28,6 +29,8 @@ struct Embeddings {
 
 #[derive(Deserialize)]
 struct Embedding {
+    /// Gemini leaves out a 0.
+    #[serde(default)]
     index: usize,
     embedding: Vec<f32>,
 }
@@ -103,6 +106,19 @@ impl Embedder for HttpEmbedder {
     async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PortError> {
         let mut vectors = Vec::new();
         for texts in texts.chunks(TEXTS_AT_ONCE) {
+            let tokens = texts.iter().map(|text| estimate_tokens(text) as u64).sum();
+            let price = Budget::new(
+                1,
+                self.connection
+                    .settings
+                    .cost(tokens, 0)
+                    .unwrap_or(Cost::UNKNOWN),
+            );
+            if !meter::pay(price) {
+                return Err(PortError::permanent(
+                    "the run's limits allow no more calls to it",
+                ));
+            }
             let late = || PortError::transient("it did not answer in time");
             let attempt = || async {
                 timeout(self.connection.timeout(), self.batch(texts))

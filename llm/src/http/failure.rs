@@ -69,6 +69,10 @@ pub(super) fn diagnose(
         300..=399 => PortError::Refused(format!(
             "{name} redirects elsewhere, which is not followed: check {variable}_BASE_URL"
         )),
+        // OpenRouter turns away one input so.
+        403 if mentions(&all, &["flagged", "moderation"]) => {
+            PortError::Permanent(format!("one prompt was turned away (HTTP {status}){words}"))
+        }
         403 => PortError::Refused(format!("{name} refused access (HTTP {status}){words}")),
         409 => PortError::Transient(format!("HTTP {status}{words}")),
         _ => {
@@ -82,4 +86,23 @@ pub(super) fn diagnose(
             )
         }
     }
+}
+
+/// How OpenAI says, with a 400, that a reasoning model used all its tokens before it answered.
+pub(super) const SPENT_ON_REASONING: &str = "model output limit was reached";
+
+/// The limit on a reply's tokens that `complaint` names, if it is below the `asked` number.
+pub(super) fn cap_on_replies(complaint: &str, asked: usize) -> Option<usize> {
+    /// A smaller number is a status, or the bottom of a range.
+    const LEAST_CAP: usize = 1_000;
+    let is_about_replies = mentions(
+        complaint,
+        &["max_tokens", "max_completion_tokens", "output tokens"],
+    ) && !mentions(complaint, &["context", "per min"]);
+    let numbers = complaint
+        .split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok());
+    numbers
+        .filter(|number| is_about_replies && (LEAST_CAP..asked).contains(number))
+        .max()
 }

@@ -35,16 +35,13 @@ impl Dialect for Chat {
             .schema
             .as_ref()
             .filter(|_| !model.connection.is_ollama_cloud());
-        let system = if enforced.is_some() {
-            request.system.clone()
-        } else {
-            with_schema_in_words(request)
-        };
+        let system = with_schema_in_words(request);
         let mut body = json!({
             "model": model.id(),
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": request.user}],
             "stream": is_streamed,
             "options": {"num_ctx": model.context_tokens(), "num_predict": request.max_tokens},
+            "think": false,
             "truncate": false,
             "shift": false,
         });

@@ -15,14 +15,18 @@ pub(super) struct Chat {
     takes_max_tokens: AtomicBool,
     takes_schema: AtomicBool,
     takes_json_mode: AtomicBool,
+    takes_system_role: AtomicBool,
+    /// Another server may ignore a schema in silence, so it is also told in words.
+    is_openai: bool,
 }
 
 impl Chat {
     pub(super) fn for_server(connection: &Connection) -> Self {
+        let is_openai = connection.is_under("openai.com") || connection.is_under("azure.com");
         Self {
-            takes_max_tokens: (!connection.is_under("openai.com")
-                && !connection.is_under("azure.com"))
-            .into(),
+            is_openai,
+            takes_system_role: true.into(),
+            takes_max_tokens: (!is_openai).into(),
             takes_schema: (connection.model.provider() != Provider::DeepSeek).into(),
             takes_json_mode: true.into(),
         }
@@ -45,8 +49,21 @@ struct Choice {
 
 #[derive(Default, Deserialize)]
 struct Message {
-    content: Option<String>,
+    content: Option<Content>,
     refusal: Option<String>,
+}
+
+/// Mistral gives a list, whose reasoning parts have no `text`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    Parts(Vec<Part>),
+}
+
+#[derive(Deserialize)]
+struct Part {
+    text: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -62,12 +79,17 @@ impl Dialect for Chat {
 
     fn body(&self, model: &HttpModel, request: &Request, is_streamed: bool) -> Value {
         let takes_schema = self.takes_schema.load(Relaxed);
-        let system = if takes_schema {
+        let system = if takes_schema && self.is_openai {
             request.system.clone()
         } else {
             with_schema_in_words(request)
         };
-        let messages = json!([{"role": "system", "content": system}, {"role": "user", "content": request.user}]);
+        let messages = match self.takes_system_role.load(Relaxed) {
+            true => {
+                json!([{"role": "system", "content": system}, {"role": "user", "content": request.user}])
+            }
+            false => json!([{"role": "user", "content": format!("{system}\n\n{}", request.user)}]),
+        };
         let mut body = json!({"model": model.id(), "messages": messages});
         body[if self.takes_max_tokens.load(Relaxed) {
             "max_tokens"
@@ -100,7 +122,14 @@ impl Dialect for Chat {
             return Ok(());
         };
         let message = choice.message.unwrap_or_default();
-        partial.reply.text.extend(message.content);
+        match message.content {
+            Some(Content::Text(text)) => partial.reply.text += &text,
+            Some(Content::Parts(parts)) => partial
+                .reply
+                .text
+                .extend(parts.into_iter().filter_map(|part| part.text)),
+            None => {}
+        }
         let is_refusal = partial.ending == Some(Ending::Refusal)
             || message.refusal.is_some_and(|words| !words.is_empty());
         partial.ending = match choice.finish_reason.as_deref() {
@@ -125,6 +154,8 @@ impl Dialect for Chat {
                 "schema",
                 "json_object",
                 "grammar",
+                "maxitems",
+                "invalid argument",
             ],
         );
         let refused = match body["response_format"]["type"].as_str() {
@@ -132,6 +163,20 @@ impl Dialect for Chat {
                 && mentions(complaint, &["max_completion_tokens"]) =>
             {
                 &self.takes_max_tokens
+            }
+            _ if body["messages"][0]["role"] == "system"
+                && mentions(
+                    complaint,
+                    &[
+                        "system role",
+                        "'system'",
+                        "system message",
+                        "developer instruction",
+                        "roles must alternate",
+                    ],
+                ) =>
+            {
+                &self.takes_system_role
             }
             Some("json_schema") if is_about_format => &self.takes_schema,
             Some(_) if is_about_format => &self.takes_json_mode,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use admiralty_core::{PortError, Spending, estimate_tokens};
+use admiralty_core::{ModelCalls, PortError, Spending, estimate_tokens};
 
 use super::json::{extract, schema_of};
 use super::routed::{RoutedModel, SharedBudget};
@@ -75,7 +75,10 @@ pub(super) async fn converse<T: Task>(
                 .and_then(|found| task.accept(found, &context)),
         };
         match accepted {
-            Ok(output) => return Ok(output),
+            Ok(output) => {
+                spending.record(ModelCalls::new(task.role(), routed.name()));
+                return Ok(output);
+            }
             Err(fault) if correction.is_some() => return Err(Failure::Reply(fault)),
             Err(fault) => correction = Some(fault),
         }

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use admiralty_core::internal::shared::Shared;
 use admiralty_core::{
-    Budget, Caveat, Ceiling, Manners, ModelCalls, PortError, Role, Spending, estimate_tokens,
+    Budget, Caveat, Ceiling, Cost, Manners, ModelCalls, PortError, Role, Spending, estimate_tokens,
 };
 use tokio::time::{Instant, timeout};
 
@@ -36,16 +37,20 @@ pub(super) struct RoutedModel {
     pub model: Arc<dyn LanguageModel>,
     /// What the model says that it holds, until it proves to hold less.
     pub context_tokens: AtomicUsize,
-    manners: Manners,
+    manners: Arc<Manners>,
     /// How many calls in a row have timed out, and when the last did.
     stalls: Mutex<Option<(usize, Instant)>>,
 }
 
 impl RoutedModel {
     pub(super) fn new(model: Arc<dyn LanguageModel>) -> Self {
+        static QUEUES: Shared<Manners> = Shared::empty();
+        let own = || Manners::new(model.calls_at_once());
         Self {
             context_tokens: model.context_tokens().into(),
-            manners: Manners::new(model.calls_at_once()),
+            manners: model
+                .queue()
+                .map_or_else(|| Arc::new(own()), |name| QUEUES.get(&name, own)),
             stalls: Mutex::default(),
             model,
         }
@@ -81,12 +86,16 @@ impl RoutedModel {
                 }
                 self.attempt(request, &attempts).await
             };
-            self.manners.call(attempt).await
+            self.manners.call_if(|| true, attempt).await
         };
         let reply = reply.await;
         spending.caveats.extend(reached.into_inner());
         let mut used = ModelCalls::new(role, self.name());
-        used.calls = attempts.into_inner();
+        (used.calls, used.is_unused) = (attempts.into_inner(), true);
+        // A call that failed may have been billed.
+        if reply.is_err() && self.model.cost(1_000, 1_000) != Cost::FREE {
+            used.cost = Cost::UNKNOWN;
+        }
         if let Ok(reply) = &reply {
             used.input_tokens = reply.input_tokens.unwrap_or(read_tokens);
             used.output_tokens = reply
@@ -105,8 +114,13 @@ impl RoutedModel {
     /// A timeout is permanent: to try again would be to wait as long again.
     async fn attempt(&self, request: &Request, attempts: &AtomicUsize) -> Result<Reply, PortError> {
         let limit = self.model.timeout();
-        let late =
-            || PortError::Permanent(format!("it did not answer within {} s", limit.as_secs()));
+        let late = || {
+            PortError::Permanent(format!(
+                "it did not answer within {} s; raise timeout_seconds under [language_models.\"{}\"]",
+                limit.as_secs(),
+                self.name()
+            ))
+        };
         if self.stalls().is_some_and(|(count, last)| {
             count >= STALLS && last.elapsed() < limit.saturating_mul(RESTED_TIMEOUTS)
         }) {

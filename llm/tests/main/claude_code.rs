@@ -60,9 +60,15 @@ async fn claude_runs_in_an_empty_folder_with_no_tool_but_the_search_that_is_aske
             .contains("[--tools][WebSearch][--allowedTools][WebSearch]")
     );
 
+    let events =
+        json!([{"type": "system"}, {"type": "result", "is_error": false, "result": "Two."}]);
+    fs::write(file("reply"), events.to_string()).unwrap();
+    assert_eq!(claude().complete(&request).await.unwrap().text, "Two.");
+
     for (result, kind) in [
         ("Not logged in · Please run /login", "Refused"),
         ("You've hit your limit", "Spent"),
+        ("You are out of usage credits", "Spent"),
         ("Prompt is too long", "TooLong"),
     ] {
         fs::write(

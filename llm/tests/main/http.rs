@@ -1,4 +1,5 @@
-use admiralty_core::{Cost, Embedder, PortError};
+use admiralty_core::internal::meter;
+use admiralty_core::{Budget, Cost, Embedder, PortError};
 use admiralty_llm::{
     Ending, HttpEmbedder, HttpModel, LanguageModel, ModelSettings, Reply, Request,
 };
@@ -80,7 +81,7 @@ async fn each_provider_is_asked_in_its_own_words() {
             ollama,
             "/api/chat",
             "authorization",
-            json!({"/format/type": "object", "/options/num_ctx": 8192, "/truncate": false, "/stream": false}),
+            json!({"/format/type": "object", "/options/num_ctx": 8192, "/truncate": false, "/think": false, "/stream": false}),
         ),
     ] {
         let server = serving(200, reply).await;
@@ -304,4 +305,124 @@ async fn every_recorded_chat_is_understood() {
             }
         }
     }
+}
+
+/// A server that has one complaint about each request with `field`, and answers the others.
+async fn complaining(field: &str, status: u16, complaint: Value) -> MockServer {
+    let server = serving(200, openai_reply()).await;
+    let refusal = ResponseTemplate::new(status).set_body_json(complaint);
+    Mock::given(body_string_contains(field))
+        .respond_with(refusal)
+        .with_priority(1)
+        .mount(&server)
+        .await;
+    server
+}
+
+#[tokio::test]
+async fn a_servers_own_limits_are_learnt_from_its_complaint() {
+    let error = |message: &str| json!({"error": {"message": message}});
+    let mut long = request();
+    long.max_tokens = 12_000;
+    for (field, complaint, sent) in [
+        (
+            "12000",
+            error("Invalid max_tokens value, the valid range of max_tokens is [1, 8192]"),
+            ":8192",
+        ),
+        (
+            "12000",
+            error(
+                "max_tokens is too large: 12000. This model supports at most 4096 completion tokens",
+            ),
+            ":4096",
+        ),
+        (
+            "\"system\"",
+            error("System role not supported"),
+            "\\n\\nFerries",
+        ),
+        (
+            "json_schema",
+            json!([error("Request contains an invalid argument.")]),
+            "json_object",
+        ),
+    ] {
+        let server = complaining(field, 400, complaint).await;
+        assert_eq!(
+            model("openai:m", &server)
+                .complete(&long)
+                .await
+                .unwrap()
+                .text,
+            "né"
+        );
+        let requests = server.received_requests().await.unwrap();
+        assert!(
+            String::from_utf8_lossy(&requests[1].body).contains(sent),
+            "{sent}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn one_bad_call_does_not_condemn_a_model() {
+    let spent = json!({"error": {"message": "Could not finish the message because max_tokens or model output limit was reached."}});
+    let server = serving(400, spent).await;
+    assert_eq!(
+        model("openai:m", &server)
+            .complete(&request())
+            .await
+            .unwrap()
+            .ending,
+        Ending::CutOff
+    );
+    let server = serving(403, json!({"error": {"message": "Your input was flagged"}})).await;
+    assert!(matches!(
+        model("openai:m", &server).complete(&request()).await,
+        Err(PortError::Permanent(_))
+    ));
+    let server = MockServer::builder().start().await;
+    Mock::given(any())
+        .respond_with(ResponseTemplate::new(529).insert_header("retry-after", "9"))
+        .mount(&server)
+        .await;
+    let overloaded = model("anthropic:m", &server).complete(&request()).await;
+    assert!(
+        matches!(overloaded, Err(PortError::Throttled { retry_after: Some(wait), .. }) if wait.as_secs() == 9)
+    );
+}
+
+#[tokio::test]
+async fn a_compatible_server_is_told_the_schema_in_words_and_may_answer_in_parts() {
+    let parts =
+        json!([{"type": "thinking", "thinking": [{"text": "hm"}]}, {"type": "text", "text": "né"}]);
+    let server = serving(200, json!({"choices": [{"message": {"content": parts}}]})).await;
+    let model = model("openai:m", &server);
+    assert_eq!(
+        (
+            &*model.complete(&request()).await.unwrap().text,
+            model.timeout().as_secs()
+        ),
+        ("né", 600)
+    );
+    let sent = server.received_requests().await.unwrap().remove(0);
+    assert!(String::from_utf8_lossy(&sent.body).contains("json object of this schema"));
+}
+
+#[tokio::test]
+async fn an_embedding_may_lack_its_index_and_is_paid_for() {
+    let server = serving(200, json!({"data": [{"embedding": [3, 4]}]})).await;
+    let embedder = HttpEmbedder::new(&"openai:e".parse().unwrap(), settings(&server)).unwrap();
+    let one = Budget::new(1, Cost::FREE);
+    let twice = async {
+        (
+            embedder.embed(&["a"]).await,
+            embedder.embed(&["a"]).await.is_ok(),
+        )
+    };
+    assert_eq!(
+        meter::within(Some(one), twice).await,
+        ((Ok(vec![vec![0.6, 0.8]]), false), one)
+    );
 }

@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use dom_query::{Document as Dom, NodeRef};
+use dom_query::NodeRef;
 
 use super::blocks::{BLOCKS, LEFT_OUT};
-use super::{decoded, hidden};
+use super::{decoded, hidden, parse};
 use crate::ReadError;
 use crate::markup::{escaped, link, raised, table};
 use crate::prose::unwrapped;
 
 pub(crate) fn cited(bytes: &[u8]) -> Result<String, ReadError> {
-    let dom = Dom::from(&*decoded(bytes, None));
+    let dom = parse(&decoded(bytes, None))?;
     hidden::remove(&dom)?;
     let (marks, holders) = (
         dom.select("a[href]"),

@@ -4,9 +4,7 @@ use dom_query::{Document as Dom, NodeRef};
 
 use super::stylesheet::{Style, Stylesheet};
 use crate::ReadError;
-
-/// Later steps recurse. Browsers stop nesting at about this depth too.
-const MOST_DEPTH: usize = 1_000;
+use crate::allowance::{check_markup, check_time};
 
 const NEVER_TEXT: [&str; 16] = [
     "annotation",
@@ -54,11 +52,8 @@ pub(super) fn remove(dom: &Dom) -> Result<(), ReadError> {
     let mut unseen = Vec::new();
     let mut pending = vec![(dom.root(), Inherited::default(), 0)];
     while let Some((parent, inherited, depth)) = pending.pop() {
-        if depth > MOST_DEPTH {
-            return Err(ReadError::Damaged(
-                "its elements are nested too deeply".to_owned(),
-            ));
-        }
+        // Later steps recurse.
+        check_markup(depth, 1, "elements nested in one another")?;
         for node in parent.children_it(false) {
             if !node.is_element() {
                 if node.is_comment() || inherited.invisible || inherited.tiny {
@@ -71,7 +66,8 @@ pub(super) fn remove(dom: &Dom) -> Result<(), ReadError> {
                 pending.push((node, inherited, depth + 1));
                 continue;
             }
-            let style = sheet.style_of(&node, may_hide);
+            let style = sheet.style_of(&node, may_hide)?;
+            check_time()?;
             if is_hidden_by_markup(&node) || is_hidden_by(&style) {
                 unseen.push(node);
             } else {

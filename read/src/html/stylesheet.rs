@@ -1,13 +1,14 @@
 //! As much of CSS as tells whether an element is shown on a wide screen.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use dom_query::{Document as Dom, Matcher, NodeRef};
 use regex::Regex;
 
-use crate::pattern;
+use crate::allowance::check_markup;
+use crate::{ReadError, pattern};
 
 const PROPERTIES: [&str; 27] = [
     "animation",
@@ -64,6 +65,8 @@ pub(super) struct Stylesheet {
     blocks: Vec<Vec<Declaration>>,
     /// By the `#id`, `.class`, tag or `*` that an element needs to match them.
     rules: HashMap<String, Vec<Rule>>,
+    /// How often a rule has been set against an element.
+    tries: Cell<usize>,
 }
 
 impl Stylesheet {
@@ -125,13 +128,25 @@ impl Stylesheet {
     }
 
     /// An element's style, or an empty one if no rule that might apply to it is `suspect`.
-    pub(super) fn style_of(&self, node: &NodeRef, suspect: fn(&str, &str) -> bool) -> Style {
+    pub(super) fn style_of(
+        &self,
+        node: &NodeRef,
+        suspect: fn(&str, &str) -> bool,
+    ) -> Result<Style, ReadError> {
         let mut keys = vec!["*".to_owned()];
         keys.extend(node.node_name().map(String::from));
         keys.extend(node.id_attr().map(|id| format!("#{id}")));
         let classes = node.class().unwrap_or_default();
         keys.extend(classes.split_whitespace().map(|class| format!(".{class}")));
-        let rules = keys.iter().filter_map(|key| self.rules.get(key)).flatten();
+        let rules = keys.iter().filter_map(|key| self.rules.get(key));
+        self.tries
+            .update(|tries| tries + rules.clone().map(Vec::len).sum::<usize>());
+        check_markup(
+            self.tries.get(),
+            5_000,
+            "pairs of a style rule and an element to try",
+        )?;
+        let rules = rules.flatten();
         let matches = |rule: &&Rule| {
             let matcher = rule
                 .matcher
@@ -148,17 +163,17 @@ impl Stylesheet {
             .clone()
             .filter(|rule| is_suspect(&self.blocks[rule.rank.3]));
         if inline.is_empty() && !suspects.any(|rule| matches(&rule)) {
-            return Style::new();
+            return Ok(Style::new());
         }
         let mut matching = Vec::from_iter(rules.filter(matches));
         matching.sort_by_key(|rule| rule.rank);
         let from_rules = matching.iter().flat_map(|rule| &self.blocks[rule.rank.3]);
         let mut cascade = Vec::from_iter(from_rules.chain(&inline));
         cascade.sort_by_key(|declaration| declaration.important);
-        cascade
+        Ok(cascade
             .iter()
             .map(|it| (it.property, it.value.clone()))
-            .collect()
+            .collect())
     }
 }
 

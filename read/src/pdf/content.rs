@@ -161,7 +161,9 @@ impl<'a> Interpreter<'a> {
         let (mut saved, mut marked) = (Vec::new(), Vec::new());
         let (mut line, mut cursor) = (Transform::identity(), Transform::identity());
         let (mut pen, mut path) = ((0.0, 0.0), Vec::new());
-        for (operator, operands) in Operations(content) {
+        for (operator, operands) in
+            Operations(content).take_while(|_| crate::allowance::check_time().is_ok())
+        {
             let numbers: Vec<f64> = operands
                 .iter()
                 .filter_map(|operand| {

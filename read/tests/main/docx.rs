@@ -78,7 +78,7 @@ fn a_file_that_cannot_be_read_says_why() {
         (of("<p>", &[]), "XML is not valid"),
         (
             of(&"<p a='/>'><!-- </p> -->".repeat(2_000), &[]),
-            "nested too deeply",
+            "markup_complexity",
         ),
         (of(&" ".repeat(1_000_000), &[]), "unpacks to more"),
         (old.iter().copied().chain(stream).collect(), "encrypted"),

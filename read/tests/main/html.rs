@@ -169,7 +169,7 @@ fn a_page_without_text_is_an_error() {
     );
     assert!(matches!(
         read("a.html", "<span>".repeat(2_000)),
-        Err(ReadError::Damaged(_))
+        Err(ReadError::Invalid(_))
     ));
 }
 

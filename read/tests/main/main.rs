@@ -6,6 +6,7 @@ mod cover;
 mod delimited;
 mod docx;
 mod formats;
+mod hostile;
 mod html;
 mod markdown;
 mod office;

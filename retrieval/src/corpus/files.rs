@@ -128,13 +128,26 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn walk<'a>(root: &'a Path, index_root: Option<&'a Path>) -> impl Iterator<Item = Found<'a>> {
+    let mut entered = HashSet::new();
+    // Each folder is entered once, and by its own path if the root has that.
+    let mut is_new = move |entry: &DirEntry| {
+        entry.path().canonicalize().is_ok_and(|real| {
+            let is_hidden = |path: &Path| {
+                path.iter()
+                    .any(|name| name.as_encoded_bytes().starts_with(b"."))
+            };
+            let has_own_path = real != entry.path()
+                && real.strip_prefix(root).is_ok_and(|inner| !is_hidden(inner));
+            !has_own_path && entered.insert(real)
+        })
+    };
     let wanted = move |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
             || !(name.starts_with('.')
                 // A report must never become evidence for the next one.
                 || file_names::ALL.contains(&&*name)
-                || Some(entry.path()) == index_root)
+                || Some(entry.path()) == index_root || (entry.file_type().is_dir() && !is_new(entry)))
     };
     let entries = WalkDir::new(root)
         .follow_links(true)

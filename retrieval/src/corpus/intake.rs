@@ -15,6 +15,8 @@ pub(super) struct Rules {
     pub(super) file_bytes: u64,
     /// A file that ran out of time is tried again only when this changes.
     pub(super) parse_seconds: u64,
+    #[serde(default)]
+    pub(super) markup_complexity: usize,
     /// The user gave every document a tier, so a document's own cannot raise it.
     pub(super) tier_given: bool,
     /// Scans that were skipped are tried again once they can be read.
@@ -50,6 +52,7 @@ pub(super) fn take_in<E>(
 ) -> Result<Losses, E> {
     let mut limits = Limits::default();
     (limits.file_bytes, limits.parse_seconds) = (rules.file_bytes, rules.parse_seconds);
+    limits.markup_complexity = rules.markup_complexity;
     let local = Local {
         path: &file.path,
         format: file.format,

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use admiralty_core::{Caveat, Event, Progress};
+use admiralty_core::{Caveat, ContentHash, Event, Progress};
 use serde::{Deserialize, Serialize};
 use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyError, Term};
 
@@ -16,6 +16,7 @@ use super::intake::{Rules, take_in};
 use super::schema::{ANALYZER, Fields};
 use super::script::Script;
 use super::terms::analyzer;
+use super::upkeep;
 
 const WRITER_THREADS: usize = 4;
 const WRITER_BYTES_PER_THREAD: usize = 64_000_000;
@@ -30,6 +31,8 @@ pub struct Indexing {
     pub progress: Progress,
     /// After so long, the rest is left out and named in a caveat.
     pub time: Option<Duration>,
+    /// Opens the documents as they were in this version, and adds nothing.
+    pub version: Option<ContentHash>,
 }
 
 /// What was read from each file. It is the payload of the index's commit, so the two never differ.
@@ -54,6 +57,10 @@ pub(super) struct Entry {
 }
 
 impl Manifest {
+    pub(super) fn version(&self) -> ContentHash {
+        ContentHash::of(serde_json::to_vec(self).unwrap_or_default())
+    }
+
     fn is_current(&self, entry: &Entry, file: &CorpusFile, rules: Rules) -> bool {
         let same_outcome =
             self.rules == rules || entry.caveats.is_empty() && file.bytes <= rules.file_bytes;
@@ -88,6 +95,17 @@ pub(super) fn refresh(
 
     let words = folder.join("words");
     let (index, reader, mut manifest) = open(&words).or_else(|_| create(&words))?;
+    let version = manifest.version();
+    match indexing.version {
+        Some(wanted) if wanted == version => return Ok((reader.searcher(), manifest)),
+        // If that version is gone, the files as they are now are all that there is.
+        Some(wanted) => {
+            if let Ok((_, reader, manifest)) = open(&upkeep::earlier(&words, wanted)) {
+                return Ok((reader.searcher(), manifest));
+            }
+        }
+        None => {}
+    }
     let is_current = |name: &str, entry: &Entry| {
         let could_go_further = |had| indexing.time.is_none_or(|time| time > had);
         let file = files.get(name);
@@ -105,6 +123,9 @@ pub(super) fn refresh(
         .checked_sub(kept)
         .ok_or(RefreshError::TooLarge)?;
     if !stale.is_empty() || manifest.files.len() < files.len() {
+        if manifest.next_number > 0 {
+            upkeep::keep(&words, version)?;
+        }
         manifest.rules = rules;
         update(&index, &mut manifest, &stale, files, room, indexing)?;
         reader.reload()?;
@@ -114,6 +135,7 @@ pub(super) fn refresh(
 
 fn open(folder: &Path) -> tantivy::Result<(Index, IndexReader, Manifest)> {
     let index = Index::open_in_dir(folder)?;
+    upkeep::check(&index, folder)?;
     index.tokenizers().register(ANALYZER, analyzer());
     let manifest = index
         .load_metas()?
@@ -172,7 +194,13 @@ fn update(
         total: new.iter().map(|(_, file)| file.bytes).sum(),
     };
     for (name, file) in new {
-        let entry = batch.add(manifest.next_number, name, file, manifest.rules)?;
+        let entry = match batch.add(manifest.next_number, name, file, manifest.rules) {
+            // Only the thread that failed knows why, such as a full disk.
+            Err(RefreshError::Index(error)) => {
+                return Err(writer.prepare_commit().err().unwrap_or(error).into());
+            }
+            entry => entry?,
+        };
         manifest.files.insert(name.clone(), entry);
         manifest.next_number += 1;
     }

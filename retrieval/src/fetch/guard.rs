@@ -47,6 +47,7 @@ const LOCAL_DOMAINS: [&str; 6] = [
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
     allow_private_hosts: bool,
+    allow_fake_ip: bool,
     lookup: Lookup,
 }
 
@@ -54,7 +55,15 @@ impl Guard {
     pub(super) fn new(allow_private_hosts: bool, lookup: Lookup) -> Self {
         Self {
             allow_private_hosts,
+            allow_fake_ip: false,
             lookup,
+        }
+    }
+
+    pub(super) fn with_fake_ip(self, allow_fake_ip: bool) -> Self {
+        Self {
+            allow_fake_ip,
+            ..self
         }
     }
 
@@ -103,9 +112,26 @@ impl Guard {
             FetchError::Unreachable(format!("its host's name was not found: {error}"))
         })?;
         for address in &found {
-            self.check(address.ip())?;
+            self.check_resolved(address.ip())?;
         }
         Ok(found)
+    }
+
+    /// A "fake IP" VPN gives each name an address in the benchmarking block, and carries the request to the real host.
+    fn check_resolved(self, address: IpAddr) -> Result<(), FetchError> {
+        match address {
+            IpAddr::V4(fake)
+                if matches!(fake.octets(), [198, 18 | 19, ..]) && !self.allow_private_hosts =>
+            {
+                match self.allow_fake_ip {
+                    true => Ok(()),
+                    false => Err(FetchError::Forbidden(format!(
+                        "its name leads to {fake}, as behind a \"fake IP\" VPN; if you use one, set allow_fake_ip = true under [web]"
+                    ))),
+                }
+            }
+            _ => self.check(address),
+        }
     }
 
     fn check(self, address: IpAddr) -> Result<(), FetchError> {
@@ -246,6 +272,26 @@ mod tests {
         assert_eq!(
             admit(" HTTPS://Example.org/a@b?c=d#e\n", false).as_deref(),
             Ok("https://example.org/a@b?c=d")
+        );
+    }
+
+    #[test]
+    fn a_fake_ip_vpn_opens_only_its_own_block_and_only_to_names() {
+        let (guard, address) = (Guard::new(false, |_| unreachable!()), |text: &str| {
+            text.parse().unwrap()
+        });
+        assert!(
+            guard
+                .check_resolved(address("198.19.0.7"))
+                .unwrap_err()
+                .to_string()
+                .contains("allow_fake_ip")
+        );
+        let guard = guard.with_fake_ip(true);
+        assert!(guard.check_resolved(address("198.19.0.7")).is_ok());
+        assert!(
+            guard.check_resolved(address("10.0.0.7")).is_err()
+                && guard.check(address("198.19.0.7")).is_err()
         );
     }
 }

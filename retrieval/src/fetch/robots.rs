@@ -56,7 +56,13 @@ impl HttpFetcher {
         let mut time_left = self.settings.timeout;
         loop {
             let size = Size::First(MOST_BYTES);
-            let reply = self.request(chain.end(), size, Duration::ZERO, &mut time_left);
+            let cookies = reqwest::cookie::Jar::default();
+            let reply = self.request(
+                chain.end(),
+                (size, &cookies),
+                Duration::ZERO,
+                &mut time_left,
+            );
             match reply.await? {
                 Reply::Body(body) => return blocking(move || Ok(parse(&body.bytes))).await?,
                 Reply::Status(status) if status.is_outage() => return Err(status.error()),

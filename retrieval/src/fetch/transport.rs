@@ -3,7 +3,10 @@
 use admiralty_core::internal::http::{self, causes, root_cause};
 use admiralty_core::{Limits, PortError};
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
-use reqwest::header::{ACCEPT, CONTENT_ENCODING, CONTENT_TYPE, HeaderName, LOCATION};
+use reqwest::cookie::{CookieStore, Jar};
+use reqwest::header::{
+    ACCEPT, CONTENT_ENCODING, CONTENT_TYPE, COOKIE, HeaderName, LOCATION, SET_COOKIE,
+};
 use reqwest::{Client, ClientBuilder, Proxy, Response};
 use tokio::sync::OnceCell;
 use url::Url;
@@ -83,10 +86,19 @@ impl Transport {
     }
 
     /// Sends one GET to a URL that the guard has admitted.
-    pub(super) async fn get(&self, url: &Url, size: Size) -> Result<Reply, FetchError> {
-        let request = self.client(url).await?.get(url.clone());
+    pub(super) async fn get(
+        &self,
+        url: &Url,
+        size: Size,
+        cookies: &Jar,
+    ) -> Result<Reply, FetchError> {
+        let mut request = self.client(url).await?.get(url.clone());
+        if let Some(own) = cookies.cookies(url) {
+            request = request.header(COOKIE, own);
+        }
         let response = request.header(ACCEPT, ACCEPTED).send().await;
         let response = response.map_err(failure)?;
+        cookies.set_cookies(&mut response.headers().get_all(SET_COOKIE).iter(), url);
         if let (301..=303 | 307 | 308, Some(location)) =
             (response.status().as_u16(), header(&response, LOCATION))
         {

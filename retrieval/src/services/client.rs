@@ -1,7 +1,7 @@
 //! The JSON client that every service shares.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use admiralty_core::internal::{SHORTEST_KEY, http, one_line};
@@ -13,9 +13,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::{Endpoint, user_agent};
+pub(super) use super::pace::MINUTE;
+use super::{Endpoint, pace, user_agent};
 
-pub(super) const MINUTE: Duration = Duration::from_secs(60);
 /// After decompression. Twenty long pages fit.
 pub(super) const MAX_REPLY_BYTES: usize = 32 << 20;
 const MAX_REDIRECTS: usize = 3;
@@ -35,6 +35,8 @@ const MESSAGES: [&str; 8] = [
 #[derive(Clone, Copy)]
 pub(super) struct Service {
     pub(super) name: &'static str,
+    /// The name of the allowance that its calls draw on, if that is not its own at this address.
+    pub(super) allowance: Option<&'static str>,
     /// Empty if the user must give it.
     pub(super) base_url: &'static str,
     pub(super) key: Key,
@@ -52,6 +54,7 @@ impl Service {
         Self {
             name,
             base_url,
+            allowance: None,
             key: Key::Unused,
             timeout: Duration::from_secs(20),
             at_once: 4,
@@ -130,6 +133,7 @@ impl Reply {
 pub(super) struct Request {
     url: Url,
     body: Option<Value>,
+    accept: &'static str,
     timeout: Duration,
 }
 
@@ -144,6 +148,11 @@ impl Request {
     pub(super) fn on_host(mut self, host: &str) -> Self {
         self.url.set_host(Some(host)).ok();
         self
+    }
+
+    /// Asks for another format than JSON.
+    pub(super) fn accepting(self, accept: &'static str) -> Self {
+        Self { accept, ..self }
     }
 
     pub(super) fn posting(self, body: impl Serialize) -> Self {
@@ -164,7 +173,7 @@ pub(super) struct Client {
     key: Option<Secret>,
     headers: HeaderMap,
     user_agent: String,
-    manners: Manners,
+    manners: Arc<Manners>,
     /// Built on first use, since that reads the system's certificates.
     http: OnceLock<Result<reqwest::Client, PortError>>,
 }
@@ -197,8 +206,13 @@ impl Client {
             (_, Some(key)) => Some(("authorization", format!("Bearer {}", key.expose()))),
         };
         let mut headers = HeaderMap::new();
-        headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
-        let mut manners = paced(&service, endpoint.calls_per_minute);
+        let mut manners = pace::paced(
+            service.at_once,
+            endpoint
+                .calls_per_minute
+                .unwrap_or(service.calls_per_minute),
+            service.window,
+        );
         if let Some((name, value)) = header {
             let mut value = HeaderValue::from_str(&value)
                 .map_err(|_| needs("an API key without line ends or control characters"))?;
@@ -207,6 +221,8 @@ impl Client {
             manners = manners.slow_start();
         }
 
+        let own = format!("{} {}", service.name, service.base_url);
+        let manners = pace::shared(service.allowance.unwrap_or(&own), endpoint, || manners);
         service.timeout = endpoint.timeout.unwrap_or(service.timeout);
         Ok(Self {
             service,
@@ -223,6 +239,11 @@ impl Client {
         self.service.name
     }
 
+    /// Whether so many requests could go now, without waiting for the pace.
+    pub(super) fn has_room_for(&self, requests: usize) -> bool {
+        self.manners.has_room_for(requests)
+    }
+
     /// A GET of `path` under the base URL, which may already end with the start of it.
     pub(super) fn request(&self, path: &[&str]) -> Request {
         let base: Vec<_> = self.base.path().split_terminator('/').collect();
@@ -234,6 +255,7 @@ impl Client {
         Request {
             url,
             body: None,
+            accept: "application/json",
             timeout: self.service.timeout,
         }
     }
@@ -277,7 +299,10 @@ impl Client {
             None => http.get(request.url.clone()),
         };
         let (name, lost) = (self.name(), |error| self.unanswered(error));
-        let sent = builder.timeout(request.timeout).send();
+        let sent = builder
+            .header(ACCEPT, request.accept)
+            .timeout(request.timeout)
+            .send();
         let mut response = sent.await.map_err(lost)?;
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(lost)? {
@@ -335,13 +360,6 @@ impl Client {
         let cause = http::root_cause(error);
         PortError::Transient(format!("{name} could not be reached: {cause}"))
     }
-}
-
-fn paced(service: &Service, calls_per_minute: Option<u32>) -> Manners {
-    let per_minute = calls_per_minute.unwrap_or(service.calls_per_minute).max(1);
-    let burst = (u64::from(per_minute) * service.window.as_secs() / MINUTE.as_secs()).max(1);
-    let period = MINUTE.mul_f64(burst as f64 / f64::from(per_minute));
-    Manners::new(service.at_once).paced(burst as usize, period)
 }
 
 pub(super) fn is_web(url: &Url) -> bool {

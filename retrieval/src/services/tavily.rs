@@ -3,6 +3,7 @@
 mod extract;
 mod research;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use admiralty_core::{Cost, Manners, PortError, Research};
@@ -38,14 +39,11 @@ const VISITING: u32 = 3;
 const VISITING_SECONDS: u32 = 60;
 
 /// Searches, maps and researches with Tavily, and reads pages through it.
-///
-/// Share one value as the [`Retriever`] and the [`Fetcher`](crate::Fetcher), so that both keep
-/// to one pace.
 #[derive(Debug)]
 pub struct Tavily {
     client: Client,
     /// Research has a limit of its own, and search goes on when that is hit.
-    research_manners: Manners,
+    research_manners: Arc<Manners>,
 }
 
 #[derive(Serialize)]
@@ -103,7 +101,9 @@ impl Tavily {
         }
         Ok(Self {
             client: Client::new(service, &endpoint)?,
-            research_manners: research::manners(endpoint.calls_per_minute),
+            research_manners: super::pace::shared("tavily research", &endpoint, || {
+                research::manners(endpoint.calls_per_minute)
+            }),
         })
     }
 

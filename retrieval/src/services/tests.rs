@@ -4,6 +4,7 @@
 mod client;
 mod directories;
 mod engines;
+mod paces;
 mod recordings;
 mod tavily;
 mod wikipedia;

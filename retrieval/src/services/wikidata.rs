@@ -108,8 +108,7 @@ impl Wikidata {
     ///
     /// If `endpoint` has a base URL that is not an http or https URL.
     pub fn new(endpoint: Endpoint) -> Result<Self, PortError> {
-        let service = wikimedia::service("wikidata", "https://www.wikidata.org");
-        Client::new(service, &endpoint).map(Self)
+        wikimedia::client("wikidata", "https://www.wikidata.org", &endpoint).map(Self)
     }
 
     async fn namesakes(&self, name: &str) -> Result<Vec<Entity>, PortError> {

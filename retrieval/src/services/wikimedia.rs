@@ -2,16 +2,29 @@
 
 use admiralty_core::PortError;
 
+use super::Endpoint;
 use super::client::{Client, Key, Reply, Request, Service};
 
-pub(super) const fn service(name: &'static str, base_url: &'static str) -> Service {
-    Service {
+/// Whether `endpoint` gets only the few requests of a client that gives neither a contact nor a key.
+pub(super) fn is_anonymous(endpoint: &Endpoint) -> bool {
+    !endpoint.has_contact() && endpoint.key.is_none() && endpoint.calls_per_minute.is_none()
+}
+
+/// All the wikis count against one allowance.
+pub(super) fn client(
+    name: &'static str,
+    base_url: &'static str,
+    endpoint: &Endpoint,
+) -> Result<Client, PortError> {
+    let service = Service {
+        allowance: Some("wikimedia"),
         key: Key::OptionalBearer,
         at_once: 3,
-        calls_per_minute: 200,
+        calls_per_minute: if is_anonymous(endpoint) { 10 } else { 200 },
         diagnose,
         ..Service::new(name, base_url)
-    }
+    };
+    Client::new(service, endpoint)
 }
 
 pub(super) fn action(client: &Client, action: &str) -> Request {

@@ -4,9 +4,10 @@ mod article;
 mod citations;
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use admiralty_core::{Cost, Language, PortError, blocking};
+use admiralty_core::{Caveat, Cost, Language, PortError, blocking};
 use async_trait::async_trait;
 use futures::future::join_all;
 use serde::Deserialize;
@@ -20,6 +21,7 @@ use super::{Endpoint, wikimedia};
 use crate::{Hit, Method, Query, Retriever};
 
 const ARTICLES: usize = 3;
+const ANONYMOUS_ARTICLES: usize = 2;
 /// The caller keeps only those on trusted hosts, so it needs a good many.
 const REFERENCES: usize = 60;
 /// Far more than a run reads. It bounds the memory of a process that lives long.
@@ -34,6 +36,9 @@ type Slot = Arc<OnceCell<Option<Arc<Article>>>>;
 pub struct Wikipedia {
     client: Client,
     has_own_base: bool,
+    /// With 10 requests a minute, it reads fewer articles, and repeats a search only if that needs no wait.
+    is_anonymous: bool,
+    has_left_out: AtomicBool,
     articles: Mutex<HashMap<(Language, String), Slot>>,
 }
 
@@ -61,9 +66,10 @@ impl Wikipedia {
     ///
     /// If `endpoint` has a base URL that is not an http or https URL.
     pub fn new(endpoint: Endpoint) -> Result<Self, PortError> {
-        let service = wikimedia::service("wikipedia", "https://en.wikipedia.org");
         Ok(Self {
-            client: Client::new(service, &endpoint)?,
+            client: wikimedia::client("wikipedia", "https://en.wikipedia.org", &endpoint)?,
+            is_anonymous: wikimedia::is_anonymous(&endpoint),
+            has_left_out: AtomicBool::default(),
             has_own_base: endpoint.base_url.is_some_and(|url| !url.trim().is_empty()),
             articles: Mutex::default(),
         })
@@ -154,6 +160,15 @@ impl Retriever for Wikipedia {
         self.client.name()
     }
 
+    fn caveats(&self) -> Vec<Caveat> {
+        let service = self.name().to_owned();
+        Vec::from_iter(
+            self.has_left_out
+                .load(Ordering::Relaxed)
+                .then_some(Caveat::SearchesLeftOut { service }),
+        )
+    }
+
     fn cost(&self, _method: &Method) -> Cost {
         Cost::FREE
     }
@@ -166,9 +181,19 @@ impl Retriever for Wikipedia {
         if scope.is_empty() {
             return Ok(Vec::new());
         }
+        let articles = if self.is_anonymous {
+            ANONYMOUS_ARTICLES
+        } else {
+            ARTICLES
+        };
+        // Requests that are under way in this round have not all been counted yet.
+        if self.is_anonymous && query.is_repeat && !self.client.has_room_for(3 * (1 + articles)) {
+            self.has_left_out.store(true, Ordering::Relaxed);
+            return Ok(Vec::new());
+        }
         let edition = query.language.unwrap_or_default();
         let titles = self
-            .titles(edition, &keywords, query.limit.min(ARTICLES))
+            .titles(edition, &keywords, query.limit.min(articles))
             .await?;
         let asked = titles
             .iter()

@@ -32,7 +32,7 @@ async fn has(store: &Store, text: &str) -> bool {
 
 fn is_on_disk(home: &TempDir, bytes: &[u8]) -> bool {
     std::fs::read_dir(home).unwrap().any(|file| {
-        let content = std::fs::read(file.unwrap().path()).unwrap();
+        let content = std::fs::read(file.unwrap().path()).unwrap_or_default();
         content.windows(bytes.len()).any(|window| window == bytes)
     })
 }

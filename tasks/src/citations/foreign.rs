@@ -9,8 +9,10 @@ use super::inline::Passage;
 use super::references::References;
 
 /// The sentences, and the addresses of everything else that has some.
-pub(super) fn read(text: &str) -> (Vec<Statement>, Vec<Vec<String>>) {
-    let (blocks, references) = blocks::split(text);
+/// None if they would repeat more than `most_repeated` bytes.
+pub(super) fn read(text: &str, most_repeated: usize) -> Option<(Vec<Statement>, Vec<Vec<String>>)> {
+    let (blocks, mut references) = blocks::split(text);
+    references.most_repeated = Some(most_repeated);
     let mut reading = Reading::default();
     for block in blocks {
         let follows_sentence = std::mem::take(&mut reading.follows_sentence);
@@ -26,18 +28,27 @@ pub(super) fn read(text: &str) -> (Vec<Statement>, Vec<Vec<String>>) {
             }
             Block::Prose(source) => {
                 reading.lead_in = None;
-                reading.prose(Passage::of(&source, &references), follows_sentence);
+                reading.prose(
+                    Passage::of(&source, &references),
+                    follows_sentence,
+                    &references,
+                );
             }
-            Block::Item(source) => {
-                reading.prose(Passage::of(&source, &references), follows_sentence)
-            }
+            Block::Item(source) => reading.prose(
+                Passage::of(&source, &references),
+                follows_sentence,
+                &references,
+            ),
             Block::Row(cells) => reading.row(&cells, &references),
         }
+        if !references.repeat(0) {
+            return None;
+        }
     }
-    (
+    Some((
         reading.found,
         references.into_addresses().chain(reading.loose).collect(),
-    )
+    ))
 }
 
 #[derive(Default)]
@@ -51,7 +62,12 @@ struct Reading {
 }
 
 impl Reading {
-    fn prose(&mut self, Passage { text, citations }: Passage, follows_sentence: bool) {
+    fn prose(
+        &mut self,
+        Passage { text, citations }: Passage,
+        follows_sentence: bool,
+        references: &References,
+    ) {
         let ranges = sentences(&text);
         let mut cited = vec![Vec::new(); ranges.len().max(1)];
         for (at, urls) in citations {
@@ -80,6 +96,13 @@ impl Reading {
         self.follows_sentence = true;
         let (lead_in, mut before) = (self.lead_in.clone(), None);
         for (range, mut urls) in ranges.into_iter().zip(cited) {
+            let inherited = lead_in
+                .iter()
+                .flat_map(|(words, urls)| urls.iter().chain([words]))
+                .chain(&self.heading);
+            if !references.repeat(inherited.map(String::len).sum()) {
+                return;
+            }
             let words = text[range].trim();
             if let Some(opening) = words
                 .strip_suffix([':', '：'])
@@ -134,6 +157,11 @@ impl Reading {
             })
             .chain(values.is_empty().then_some(values))
         {
+            if !references.repeat(
+                group.len() * label.len() + read[0].2.iter().map(String::len).sum::<usize>(),
+            ) {
+                return;
+            }
             let said = Vec::from_iter(
                 group
                     .iter()

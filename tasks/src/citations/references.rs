@@ -1,5 +1,6 @@
 //! A report's reference list, and what the marks in its text point to.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::links;
@@ -21,6 +22,9 @@ pub(super) struct References {
     by_label: HashMap<String, usize>,
     /// The start of each entry, by its first word.
     openings: HashMap<String, Vec<(usize, String)>>,
+    /// The bytes of the addresses and headings that the report says once and its sentences repeat, and the most that there may be.
+    repeated: Cell<usize>,
+    pub(super) most_repeated: Option<usize>,
 }
 
 impl References {
@@ -56,6 +60,20 @@ impl References {
         }
     }
 
+    /// Counts so many more repeated bytes, and says whether they are within the limit.
+    pub(super) fn repeat(&self, bytes: usize) -> bool {
+        self.repeated.update(|all| all.saturating_add(bytes));
+        self.most_repeated
+            .is_none_or(|most| self.repeated.get() <= most)
+    }
+
+    fn addresses(&self, place: usize) -> Vec<String> {
+        let urls = self.entries[place].iter().take(MOST_ADDRESSES);
+        urls.take_while(|url| self.repeat(url.len() + size_of::<String>()))
+            .cloned()
+            .collect()
+    }
+
     pub(super) fn awaits_address(&self) -> bool {
         self.entries.last().is_some_and(Vec::is_empty)
     }
@@ -65,21 +83,14 @@ impl References {
     }
 
     pub(super) fn get(&self, label: &str) -> Option<Vec<String>> {
-        let urls = &self.entries[*self.by_label.get(&label.to_lowercase())?];
-        Some(urls.iter().take(MOST_ADDRESSES).cloned().collect())
+        Some(self.addresses(*self.by_label.get(&label.to_lowercase())?))
     }
 
     /// The entry whose first author is `name`, and which gives `year`.
     pub(super) fn by_author(&self, name: &str, year: &str) -> Option<Vec<String>> {
         let mut entries = self.openings.get(&first_word(name))?.iter();
         let (place, _) = entries.find(|(_, opening)| opening.contains(year))?;
-        Some(
-            self.entries[*place]
-                .iter()
-                .take(MOST_ADDRESSES)
-                .cloned()
-                .collect(),
-        )
+        Some(self.addresses(*place))
     }
 
     /// What a list such as `1, 3-5` cites, or `None` if it is not a citation.

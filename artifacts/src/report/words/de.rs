@@ -130,6 +130,7 @@ pub(super) static WORDS: Words = Words {
     critical: "Strenge: kritisch. Aussagen ohne Beleg aus Tier 1/2 entfielen, und Widerspruch wurde in mehr Quellen gesucht.",
     confidential: "Vertraulich: Kein Text eines lokalen Dokuments ging an ein entferntes Modell oder einen Suchdienst.",
     language_models: "Sprachmodelle wurden verwendet. Ihre Aussagen, Sätze und Zellen, die eine Prüfung nicht bestanden und entfielen: {0}.",
+    models_failed: "Ein Sprachmodell war angegeben, doch keine seiner Antworten war brauchbar; die Regeln haben die Arbeit übernommen.",
     model_calls: "{0} ({1}): Aufrufe {2}, Token gelesen {3}, Token geschrieben {4}, Kosten {5}",
     no_language_model: "Es wurde kein Sprachmodell verwendet: Die Aussagen stehen im Wortlaut ihrer Quellen, und `--lang` bestimmt nur Überschriften und feste Wendungen.",
 };

@@ -121,6 +121,7 @@ pub(super) static WORDS: Words = Words {
     critical: "Rigor: critical. Claims without Tier 1/2 support were dropped, and dissent was sought in more sources.",
     confidential: "Confidential: no text of a local document went to a remote model or a search service.",
     language_models: "Language models were used. Claims, sentences and cells of theirs that failed a check and were left out: {0}.",
+    models_failed: "A language model was named, but none of its replies could be used, so the rules did the work.",
     model_calls: "{0} ({1}): calls {2}, tokens in {3}, tokens out {4}, cost {5}",
     no_language_model: "No language model was used: claims are in their sources' own words, and `--lang` sets only the headings and fixed phrases.",
 };

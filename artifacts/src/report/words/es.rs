@@ -130,6 +130,7 @@ pub(super) static WORDS: Words = Words {
     critical: "Rigor: crítico. Se descartaron las afirmaciones sin apoyo de Tier 1/2 y se buscó el desacuerdo en más fuentes.",
     confidential: "Confidencial: ningún texto de un documento local se envió a un modelo remoto ni a un buscador.",
     language_models: "Se usaron modelos de lenguaje. Sus afirmaciones, frases y celdas descartadas tras la comprobación: {0}.",
+    models_failed: "Se indicó un modelo de lenguaje, pero ninguna de sus respuestas sirvió, así que las reglas hicieron el trabajo.",
     model_calls: "{0} ({1}): llamadas {2}, tokens leídos {3}, tokens escritos {4}, coste {5}",
     no_language_model: "No se usó ningún modelo de lenguaje: las afirmaciones conservan las palabras de sus fuentes, y `--lang` solo fija los títulos y las frases fijas.",
 };

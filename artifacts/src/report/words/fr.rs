@@ -130,6 +130,7 @@ pub(super) static WORDS: Words = Words {
     critical: "Rigueur : critique. Les affirmations sans appui de Tier 1/2 ont été écartées, et les désaccords cherchés dans plus de sources.",
     confidential: "Confidentiel : aucun texte d'un document local n'a été envoyé à un modèle distant ou à un moteur de recherche.",
     language_models: "Des modèles de langage ont été utilisés. Leurs affirmations, phrases et cellules écartées après contrôle : {0}.",
+    models_failed: "Un modèle de langue était indiqué, mais aucune de ses réponses n’a pu servir : les règles ont fait le travail.",
     model_calls: "{0} ({1}) : appels {2}, jetons lus {3}, jetons écrits {4}, coût {5}",
     no_language_model: "Aucun modèle de langue n’a été utilisé : les affirmations reprennent les mots des sources, et `--lang` ne règle que les titres et les formules fixes.",
 };

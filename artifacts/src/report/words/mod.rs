@@ -150,6 +150,7 @@ pub(crate) struct Words {
     /// How much failed a check.
     pub(super) language_models: &'static str,
     /// The model, its role, calls, tokens in, tokens out, the cost.
+    pub(super) models_failed: &'static str,
     pub(super) model_calls: &'static str,
     pub(super) no_language_model: &'static str,
 }

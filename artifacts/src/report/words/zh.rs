@@ -114,6 +114,7 @@ pub(super) static WORDS: Words = Words {
     critical: "严格模式：没有 Tier 1/2 支持的论断已删去，并在更多来源中查找了分歧。",
     confidential: "保密：本地文档的文字未发送给远程模型或搜索服务。",
     language_models: "使用了语言模型。其论断、句子和单元格中未通过检查而被删去的有 {0} 项。",
+    models_failed: "虽已指定语言模型，但其回复均无法使用，因此由规则完成。",
     model_calls: "{0}（{1}）：调用 {2} 次，输入 {3} 个词元，输出 {4} 个词元，费用 {5}",
     no_language_model: "未使用语言模型：陈述均为来源原文，`--lang` 只决定标题和固定用语。",
 };

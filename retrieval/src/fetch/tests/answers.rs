@@ -114,3 +114,22 @@ async fn sizes_count_after_decompression_and_a_pdf_has_the_file_limit() {
     );
     assert!(!cause("/pdf").await.contains("limit"));
 }
+
+#[tokio::test]
+async fn a_reader_is_passed_through_a_cookie_and_a_meta_refresh() {
+    let refresh = "<meta HTTP-EQUIV=\"Refresh\" content=\"2; URL='/gate'\"><p>Redirecting</p>";
+    let gate = redirect("/paper").insert_header("set-cookie", "pass=1; Path=/");
+    let site = Site::new([
+        ("/doi", status(200).set_body_raw(refresh, "text/html")),
+        ("/gate", gate),
+    ])
+    .await;
+    Mock::given(path("/paper"))
+        .and(wiremock::matchers::header("cookie", "pass=1"))
+        .respond_with(text(TEXT))
+        .mount(&site.0)
+        .await;
+    let fetcher = fetcher(|_| ());
+    assert_eq!(get(&fetcher, &site.url("/doi")).await.unwrap().text, TEXT);
+    assert!(get(&fetcher, &site.url("/paper")).await.is_err());
+}

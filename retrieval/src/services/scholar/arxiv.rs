@@ -20,9 +20,17 @@ const SERVICE: Service = Service {
     at_once: 1,
     calls_per_minute: 20,
     window: Duration::from_secs(3),
-    diagnose: impatient,
+    // It also says "too many requests" with 406.
+    diagnose: |reply| match reply.status {
+        406 => Some(PortError::throttled(
+            reply.cause("wants fewer requests"),
+            Some(PAUSE),
+        )),
+        _ => impatient(reply),
+    },
     ..Service::new(NAME, "https://export.arxiv.org")
 };
+const PAUSE: Duration = Duration::from_secs(3);
 /// The queue holds as many searches as the pace lets through in this time.
 const QUEUE_SECONDS: usize = 9;
 /// How authors and arXiv's staff say so, in a comment or in place of the abstract.
@@ -66,7 +74,8 @@ impl Arxiv {
             .with("search_query", &query);
         let request = request
             .with("max_results", PAGE)
-            .with("sortBy", "relevance");
+            .with("sortBy", "relevance")
+            .accepting("application/atom+xml");
         self.searches
             .get(&query, self.client.call_with(request, feed))
             .await

@@ -15,12 +15,20 @@ use crate::services::client::{Client, Service, sound_items};
 pub(super) const NAME: &str = "crossref";
 const SERVICE: Service = Service {
     at_once: 1,
-    calls_per_minute: 300,
+    calls_per_minute: 60,
     window: Duration::from_secs(1),
     timeout: Duration::from_secs(10),
-    diagnose: impatient,
+    // It counts by the second, so a wait that it does not name is a short one.
+    diagnose: |reply| match (reply.status, reply.header("retry-after")) {
+        (429, None) => Some(PortError::throttled(
+            reply.cause("wants fewer requests"),
+            Some(Duration::from_secs(1)),
+        )),
+        _ => impatient(reply),
+    },
     ..Service::new(NAME, "https://api.crossref.org")
 };
+const CALLS_WITH_A_CONTACT: u32 = 180;
 const BATCH: usize = 50;
 /// A correction or an expression of concern leaves a paper standing.
 const RETRACTIONS: [&str; 3] = ["retraction", "withdrawal", "removal"];
@@ -82,8 +90,19 @@ struct Related {
 
 impl Crossref {
     pub(super) fn new(endpoint: &Endpoint) -> Result<Self, PortError> {
+        let calls_per_minute = if endpoint.has_contact() {
+            CALLS_WITH_A_CONTACT
+        } else {
+            SERVICE.calls_per_minute
+        };
         Ok(Self {
-            client: Client::new(SERVICE, endpoint)?,
+            client: Client::new(
+                Service {
+                    calls_per_minute,
+                    ..SERVICE
+                },
+                endpoint,
+            )?,
             records: Batched::default(),
         })
     }

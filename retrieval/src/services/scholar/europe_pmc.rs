@@ -133,7 +133,10 @@ impl EuropePmc {
             404 => Ok(None),
             status => Err(reply.failure_as(status)),
         };
-        let request = self.client.request(&[pmcid, "fullTextXML"]);
+        let request = self
+            .client
+            .request(&[pmcid, "fullTextXML"])
+            .accepting("application/xml");
         self.texts
             .get(pmcid, self.client.call_with(request, read))
             .await

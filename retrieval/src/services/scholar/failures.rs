@@ -35,9 +35,17 @@ impl Failures {
 
 /// Gives a service a rest, unless its "too many requests" names a short wait.
 pub(super) fn impatient(reply: &Reply) -> Option<PortError> {
-    let wait = reply
-        .header("retry-after")
-        .and_then(|wait| wait.trim().parse::<u64>().ok());
-    let is_long = wait.is_none_or(|wait| wait > LONGEST_WAIT_SECONDS);
-    (reply.status == 429 && is_long).then(|| PortError::Spent(reply.cause("wants fewer requests")))
+    waiting_at_most(LONGEST_WAIT_SECONDS, reply)
+}
+
+/// Gives a service a rest if it asks for a longer wait than this, or throttles without naming one.
+pub(super) fn waiting_at_most(seconds: u64, reply: &Reply) -> Option<PortError> {
+    match reply.failure_as(reply.status) {
+        PortError::Throttled {
+            cause, retry_after, ..
+        } if retry_after.is_none_or(|wait| wait.as_secs() > seconds) => {
+            Some(PortError::Spent(cause))
+        }
+        _ => None,
+    }
 }

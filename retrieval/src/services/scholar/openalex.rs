@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::PAGE;
-use super::failures::impatient;
+use super::failures::{impatient, waiting_at_most};
 use super::jats::plain;
 use super::memo::{Batched, Once};
 use super::words::Words;
@@ -20,10 +20,16 @@ use crate::services::client::{Client, Key, Request, Service, sound_items};
 pub(super) const NAME: &str = "openalex";
 const SERVICE: Service = Service {
     key: Key::OptionalBearer,
-    calls_per_minute: 600,
+    calls_per_minute: 300,
     window: Duration::from_secs(1),
     diagnose: impatient,
     ..Service::new(NAME, "https://api.openalex.org")
+};
+/// Under load it sheds searches for up to 38 seconds, and still answers look-ups.
+const SEARCHES: Service = Service {
+    allowance: Some("openalex search"),
+    diagnose: |reply| waiting_at_most(40, reply),
+    ..SERVICE
 };
 const FIELDS: &str = "id,doi,ids,title,publication_date,type,cited_by_count,is_retracted,authorships,\
     primary_location,best_oa_location,locations,referenced_works,abstract_inverted_index";
@@ -32,6 +38,7 @@ pub(super) const BATCH: usize = 50;
 
 pub(super) struct OpenAlex {
     client: Client,
+    searches: Client,
     /// A key has ten times the daily budget.
     pub(super) has_key: bool,
     lists: Once<Vec<Work>>,
@@ -103,6 +110,7 @@ impl OpenAlex {
     pub(super) fn new(endpoint: &Endpoint) -> Result<Self, PortError> {
         Ok(Self {
             client: Client::new(SERVICE, endpoint)?,
+            searches: Client::new(SEARCHES, endpoint)?,
             has_key: endpoint
                 .key
                 .as_ref()
@@ -126,7 +134,7 @@ impl OpenAlex {
             .list("works", &filter, FIELDS, PAGE)
             .with("search", words.plain());
         let id = format!("{filter} {}", words.plain());
-        self.lists.get(&id, self.read(request)).await
+        self.lists.get(&id, works(&self.searches, request)).await
     }
 
     /// The most cited of the works that cite `id`.
@@ -202,15 +210,18 @@ impl OpenAlex {
     }
 
     async fn read(&self, request: Request) -> Result<Vec<Work>, PortError> {
-        let Results::<Record> { results } = self.client.call(request).await?;
-        let is_notice =
-            |it: &Record| matches!(it.r#type.as_deref(), Some("retraction" | "erratum"));
-        Ok(results
-            .into_iter()
-            .filter(|it| !is_notice(it))
-            .map(Work::from)
-            .collect())
+        works(&self.client, request).await
     }
+}
+
+async fn works(client: &Client, request: Request) -> Result<Vec<Work>, PortError> {
+    let Results::<Record> { results } = client.call(request).await?;
+    let is_notice = |it: &Record| matches!(it.r#type.as_deref(), Some("retraction" | "erratum"));
+    Ok(results
+        .into_iter()
+        .filter(|it| !is_notice(it))
+        .map(Work::from)
+        .collect())
 }
 
 impl From<Record> for Work {
