@@ -9,7 +9,7 @@ pub(crate) enum Mark {
     /// `## Heading`
     Section(Section),
     /// `- Text[^for] **LABEL** (count for, count against, [^against] and [^echoes])`, which has no
-    /// list marker in a paragraph.
+    /// list marker in a paragraph. From format 2, a sound claim may be `- Text[^for]③ (remarks)`.
     Claim(ClaimId),
     /// `- Words “quote”[^source] words`, where the quote is in the evidence.
     Quote,
@@ -107,6 +107,13 @@ pub(crate) const JUDGEMENT_SIGN: char = '◇';
 pub(crate) fn grade_sign(grade: Credibility) -> char {
     ['①', '②', '③', '④', '⑤', '⑥'][usize::from(grade.number()) - 1]
 }
+
+/// The grades that a short mark may stand for.
+pub(crate) const SOUND: [Credibility; 3] = [
+    Credibility::Confirmed,
+    Credibility::ProbablyTrue,
+    Credibility::PossiblyTrue,
+];
 
 impl SentenceMark {
     /// Reads a comment, with or without its opening and its end.

@@ -3,6 +3,7 @@
 //! The fields that the hashbulla/deep-research skill also writes come first. Ours are optional
 //! here so that both formats are read by one type.
 
+use admiralty_core::internal::exhibits::{Point, TableExcerpt};
 use admiralty_core::{
     Claim, ClaimId, ContentHash, Credibility, Flag, MAX_QUOTE_CHARS, PartialDate, Quote,
     Reliability, Report, Source, SourceId, Stance, SubQuestionId, Tier,
@@ -142,6 +143,10 @@ pub(crate) struct ClaimRecord {
     /// The sentence or cell that makes the claim, if a language model wrote the report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) sentence: Option<String>,
+    /// Its place in a chart, if it is one of three or more dated values of one quantity: `series`, `date`, `value` and `label`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub(crate) point: Option<Point>,
 }
 
 impl ClaimRecord {
@@ -181,6 +186,7 @@ impl ClaimRecord {
             echo_source_ids: claim.echoes.clone(),
             quotes: claim.quotes.iter().map(QuoteRecord::new).collect(),
             sentence: sentence.map(str::to_owned),
+            point: claim.point.clone(),
         }
     }
 
@@ -213,10 +219,14 @@ pub(crate) struct QuoteRecord {
     confidence: Option<f64>,
     /// The page or slide on which it starts, from 1, if its source has them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    page: Option<usize>,
+    pub(crate) page: Option<usize>,
     /// Whether it was recognised from a picture of the page, and so may hold misread characters.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ocr: bool,
+    /// The table around it, if it stands in one: `caption`, `rows` with the headers first, and the `marked` cells as row and column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub(crate) table: Option<TableExcerpt>,
 }
 
 impl QuoteRecord {
@@ -229,6 +239,7 @@ impl QuoteRecord {
             confidence: Some((f64::from(quote.confidence) * 1e3).round() / 1e3),
             page: quote.page,
             ocr: quote.ocr,
+            table: quote.table.clone(),
         }
     }
 }

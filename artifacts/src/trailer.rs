@@ -11,8 +11,6 @@ use crate::text::json_in_comment;
 /// Raise it when a [`Mark`](crate::mark::Mark), the shape of a marked line, a digest or a rule of
 /// grading changes, and keep checking the older formats by their own rules.
 pub(crate) const FORMAT: u64 = 2;
-/// A report with no written body has none of the marks that format 2 added.
-const LISTED_FORMAT: u64 = 1;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Trailer {
@@ -40,11 +38,7 @@ impl Trailer {
         // What follows a run is no part of its report.
         options.suggest_tooling = false;
         Self {
-            format_version: if report.narrative.is_empty() {
-                LISTED_FORMAT
-            } else {
-                FORMAT
-            },
+            format_version: FORMAT,
             date: report.date,
             options,
             sub_questions: report

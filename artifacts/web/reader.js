@@ -22,12 +22,16 @@
 
   /** @param {HTMLElement} claim */
   function open(claim) {
-    const template = document.getElementById(`evidence-${claim.dataset.claim}`);
-    if (!(template instanceof HTMLTemplateElement)) return;
+    const named = (claim.dataset.claim ?? "").split(" ").map((id) => document.getElementById(`evidence-${id}`));
+    const templates = named.filter((template) => template instanceof HTMLTemplateElement);
+    if (templates.length === 0) return;
     chosen?.setAttribute("aria-expanded", "false");
     chosen = claim;
     claim.setAttribute("aria-expanded", "true");
-    body.replaceChildren(template.content.cloneNode(true));
+    body.replaceChildren(...templates.map((template) => template.content.cloneNode(true)));
+    // Only the server has the documents themselves.
+    const isServed = location.pathname.endsWith("/export/html");
+    for (const link of isServed ? all("[data-file]") : []) link.setAttribute("href", `../sources/${link.dataset.file}`);
     panel.classList.add("open");
     panel.scrollTop = 0;
     panel.focus({ preventScroll: true });
@@ -61,7 +65,7 @@
       } else if (kept) {
         keptBelow = { section: true, part: true };
       }
-      block.hidden = grades.length > 0 && !kept && !block.matches(".notes, h2:has(+ .notes)");
+      block.hidden = grades.length > 0 && !kept && !block.matches(".notes, h2:has(+ p + .notes), h2:has(+ .notes), .method");
     }
     if (chosen?.hidden) close();
   }

@@ -61,7 +61,9 @@ impl<'a> Runner<'a> {
                 &match admiralty_server::mail_report(config, folder.dir(), &[]).await {
                     Ok(sent_to) => format!("Mailed to {}.", sent_to.join(", ")),
                     Err(error) => {
-                        format!("warning: the report is published, but was not mailed: {error}")
+                        format!(
+                            "warning: the report is published, but mailing it went wrong: {error}"
+                        )
                     }
                 },
             );

@@ -2,7 +2,7 @@
 
 use admiralty_artifacts::{Artifact, OutputFolder, Verification};
 use admiralty_core::narrative::{Block, opening};
-use admiralty_core::{Caveat, Report, Stance, Status};
+use admiralty_core::{Caveat, Claim, Report, Stance, Status};
 use admiralty_setup::{Checkup, Health};
 use admiralty_tasks::{CheckedClaim, Item, Judgement, ReadText, SearchResults};
 
@@ -38,6 +38,7 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
     let opening = Vec::from_iter(
         opening(&report.narrative)
             .iter()
+            .filter(|block| !matches!(block, Block::Table { .. }))
             .flat_map(Block::sentences)
             .map(|it| &*it.text),
     );
@@ -47,7 +48,14 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
             .summary()
             .iter()
             .filter(|_| opening.is_empty())
-            .map(|claim| format!("- {} [{}]", claim.text, claim.credibility.label())),
+            .map(|claim| {
+                format!(
+                    "- {} [{}]{}",
+                    claim.text,
+                    claim.credibility.label(),
+                    place(report, claim)
+                )
+            }),
     );
     for answer in report
         .answers()
@@ -245,4 +253,17 @@ pub(crate) fn id<T>(item: &Item<T>) -> String {
         .as_ref()
         .map(|id| format!("{id}: "))
         .unwrap_or_default()
+}
+
+/// The document and page of a claim's best quote, if it has pages.
+fn place(report: &Report, claim: &Claim) -> String {
+    let place = claim.quotes.first().and_then(|quote| {
+        let source = report.sources.get(&quote.source)?;
+        Some(format!(
+            " ({}, p. {})",
+            source.file.as_ref().unwrap_or(&source.url),
+            quote.page?
+        ))
+    });
+    place.unwrap_or_default()
 }

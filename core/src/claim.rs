@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::internal::exhibits::{Point, TableExcerpt};
 use crate::{ClaimId, Credibility, SourceId, Stance, SubQuestionId};
 
 /// The most characters in a claim or a quote.
@@ -32,6 +33,10 @@ pub struct Claim {
     /// How its figures follow from those that are quoted, if code worked them out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub working: Option<String>,
+    /// Its place in a chart, if it is one of three or more dated values of one quantity.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<Point>,
 }
 
 impl Claim {
@@ -48,6 +53,7 @@ impl Claim {
             credibility: Credibility::Unverified,
             summary_rank: None,
             working: None,
+            point: None,
         }
     }
 
@@ -76,6 +82,10 @@ pub struct Quote {
     /// Whether they were recognised from a picture of the page, and so may hold misread characters.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ocr: bool,
+    /// The rows around them, if they stand in a table.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableExcerpt>,
 }
 
 impl Quote {
@@ -98,6 +108,7 @@ impl Quote {
             confidence,
             page: None,
             ocr: false,
+            table: None,
         })
     }
 }

@@ -66,6 +66,9 @@ pub enum Event {
         round: usize,
         /// The sub-question that it is for, if it is for one.
         sub_question: Option<SubQuestionId>,
+        /// What it searches for or reads.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<String>,
     },
     /// Part of a model has arrived.
     Download {
@@ -107,7 +110,18 @@ impl Event {
             phase,
             round,
             sub_question,
+            detail: None,
         }
+    }
+
+    /// The same, saying what the step searches for or reads.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_detail(mut self, more: Option<String>) -> Self {
+        if let Self::Step { detail, .. } = &mut self {
+            *detail = more;
+        }
+        self
     }
 }
 

@@ -1,5 +1,6 @@
 //! What several Admiralty crates need and no user does. It may change in any release.
 
+pub mod exhibits;
 pub mod file_names;
 #[cfg(feature = "_http")]
 pub mod http;

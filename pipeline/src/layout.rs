@@ -22,6 +22,8 @@ pub(crate) struct Slot {
     pub service: String,
     pub sub_question: Option<SubQuestionId>,
     pub calls_out: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
     pub outcome: Option<ContentHash>,
 }
 
@@ -44,6 +46,7 @@ impl From<NextStage> for Layout {
             service: task.service,
             sub_question: task.sub_question,
             calls_out: task.calls_out,
+            detail: task.detail,
             outcome: None,
         };
         Self {

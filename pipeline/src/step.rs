@@ -144,6 +144,7 @@ impl Step {
             self.round,
             self.task().and_then(|slot| slot.sub_question),
         )
+        .with_detail(self.task().and_then(|slot| slot.detail.clone()))
     }
 }
 

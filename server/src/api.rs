@@ -1,5 +1,6 @@
 //! The HTTP API, and the page that uses it.
 
+mod documents;
 mod guard;
 mod jobs;
 mod page;
@@ -87,6 +88,7 @@ fn router(service: Service, token: Option<Secret>) -> Router {
         .routes(routes!(health))
         .merge(research::routes())
         .merge(jobs::routes())
+        .merge(documents::routes())
         .split_for_parts();
     document
         .components

@@ -1,6 +1,6 @@
 //! The jobs that a client waits for: check, audit, grade and export.
 
-use admiralty_core::Limits;
+use admiralty_core::{Corpora, Limits};
 use admiralty_tasks::{
     Audit, CheckedClaim, ExportFormat, GradedUrl, Inquiry, export, grade_url, statements_within,
 };
@@ -11,25 +11,36 @@ use uuid::Uuid;
 use crate::service::Shared;
 use crate::{Service, ServiceError};
 
-/// Each loads the judge or starts a browser, so the others wait.
+/// Each keeps the judge busy, so the others wait.
 static JOBS: Semaphore = Semaphore::const_new(2);
+/// Exports wait only for one another.
+static EXPORTS: Semaphore = Semaphore::const_new(3);
 
 impl Service {
-    pub(crate) async fn check(&self, claim: String) -> Result<CheckedClaim, ServiceError> {
-        self.inquire(async move |inquiry, _| Ok(inquiry.check(&claim).await?))
-            .await
+    /// Checks a claim against `corpora`, or else the server's sources.
+    pub(crate) async fn check(
+        &self,
+        claim: String,
+        corpora: Option<Corpora>,
+    ) -> Result<CheckedClaim, ServiceError> {
+        self.inquire(corpora, async move |inquiry, _| {
+            Ok(inquiry.check(&claim).await?)
+        })
+        .await
     }
 
-    /// Does `job` with an inquiry into the server's sources.
+    /// Does `job` with an inquiry into `corpora`, or else the server's sources.
     pub(crate) async fn inquire<T: Send + 'static>(
         &self,
+        corpora: Option<Corpora>,
         job: impl AsyncFnOnce(Inquiry, &Shared) -> Result<T, ServiceError> + Send + 'static,
     ) -> Result<T, ServiceError> {
         let _turn = JOBS.acquire().await;
         self.off_the_executor(move |shared| {
-            let inquiry = shared
-                .setup
-                .inquiry(shared.options.clone(), &shared.settings.corpora)?;
+            let inquiry = shared.setup.inquiry(
+                shared.options.clone(),
+                corpora.as_ref().unwrap_or(&shared.settings.corpora),
+            )?;
             Handle::current().block_on(job(inquiry, shared))
         })
         .await
@@ -88,7 +99,7 @@ impl Service {
         format: ExportFormat,
     ) -> Result<Vec<u8>, ServiceError> {
         self.completed(id).await?;
-        let _turn = JOBS.acquire().await;
+        let _turn = EXPORTS.acquire().await;
         export(&self.folder(id), format, &self.0.store)
             .await
             .map_err(|error| ServiceError::Conflict(error.to_string()))

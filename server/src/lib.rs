@@ -14,6 +14,7 @@
 //! ```
 
 mod api;
+mod documents;
 mod error;
 mod jobs;
 mod mail;

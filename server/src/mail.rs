@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use admiralty_artifacts::Artifact;
 use admiralty_core::{blocking, read_text};
-use admiralty_setup::{Config, MailSettings};
-use lettre::message::{Mailbox, MultiPart};
+use admiralty_setup::{Config, MailSettings, MailTls};
+use lettre::message::Mailbox;
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::{SUBMISSION_PORT, SUBMISSIONS_PORT};
-use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
 
 use crate::ServiceError;
 use email::Email;
@@ -20,6 +20,8 @@ use email::Email;
 type Smtp = AsyncSmtpTransport<Tokio1Executor>;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// The replies with which a server turns away one mailbox.
+const REFUSED_ADDRESS: [u16; 6] = [450, 501, 550, 551, 552, 553];
 const LAST_RESORT_SENDER: &str = "deep-research@localhost";
 
 /// Mails the report in `dir` to `to`, or if that is empty to the configured recipients, and says
@@ -41,33 +43,46 @@ pub async fn mail_report(
             "there is no one to mail it to: name a recipient, or set SMTP_TO",
         ));
     }
-    let sent_to = recipients.iter().map(|to| to.email.to_string()).collect();
-    let envelope = Message::builder().from(sender(settings)?).message_id(None);
-    let envelope = recipients
-        .into_iter()
-        .fold(envelope, |envelope, to| envelope.to(to));
-
     let file = dir.join(Artifact::Report.file_name());
     let email = blocking(move || Ok(read_text(&file).map(|report| Email::new(&report)))).await?;
     let email = email.map_err(|error| conflict(format!("the report cannot be read: {error}")))?;
-    let message = envelope
-        .subject(email.subject)
-        .multipart(MultiPart::alternative_plain_html(email.text, email.html));
-    let message = message
-        .map_err(|error| ServiceError::Invalid(format!("the mail cannot be addressed: {error}")))?;
-
-    let cause = match tokio::time::timeout(PATIENCE, transport.send(message)).await {
-        Ok(Ok(_)) => return Ok(sent_to),
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => format!("no answer in {} seconds", PATIENCE.as_secs()),
+    let send = async |to: &[Mailbox]| {
+        let message = email.addressed(sender(settings)?, to)?;
+        let sent = tokio::time::timeout(PATIENCE, transport.send(message)).await;
+        sent.map_err(|_| {
+            ServiceError::Upstream(format!(
+                "the mail server failed: no answer in {} seconds",
+                PATIENCE.as_secs()
+            ))
+        })
     };
-    let cause = settings
-        .password
-        .iter()
-        .fold(cause, |cause, password| password.scrub(&cause));
-    Err(ServiceError::Upstream(format!(
-        "the mail server failed: {cause}"
-    )))
+    let addresses = Vec::from_iter(recipients.iter().map(|to| to.email.to_string()));
+    let cause = match send(&recipients).await? {
+        Ok(_) => return Ok(addresses),
+        // One refused address fails the mail for all, so each gets one of its own.
+        Err(error)
+            if error
+                .status()
+                .is_some_and(|code| REFUSED_ADDRESS.contains(&code.into())) =>
+        {
+            let mut outcomes = Vec::new();
+            for to in recipients.chunks(1) {
+                let outcome = send(to).await?.map_or_else(
+                    |error| format!("was refused ({error})"),
+                    |_| "got it".to_owned(),
+                );
+                outcomes.push(format!("{} {outcome}", to[0].email));
+            }
+            outcomes.join("; ")
+        }
+        Err(error) => format!("the mail server failed: {error}"),
+    };
+    Err(ServiceError::Upstream(
+        settings
+            .password
+            .iter()
+            .fold(cause, |cause, password| password.scrub(&cause)),
+    ))
 }
 
 fn conflict(cause: impl Into<String>) -> ServiceError {
@@ -117,7 +132,7 @@ fn transport(config: &Config) -> Result<Smtp, ServiceError> {
     let host = settings
         .host
         .as_deref()
-        .ok_or_else(|| conflict("mail is not set up: set SMTP_HOST"))?;
+        .ok_or_else(|| conflict("mail is not set up: set SMTP_HOST in the environment or the .env file of the program that sends it, or host under [mail] in its config file"))?;
     if let Some(fault) = settings
         .fault()
         .or(config.offline.then_some("no mail is sent offline"))
@@ -125,7 +140,14 @@ fn transport(config: &Config) -> Result<Smtp, ServiceError> {
         return Err(conflict(fault));
     }
     let port = settings.port.unwrap_or(SUBMISSION_PORT);
-    let builder = match encryption(host, port) {
+    let chosen = settings.tls.map(|tls| {
+        if tls == MailTls::Implicit {
+            Encryption::FromTheStart
+        } else {
+            Encryption::StartTls
+        }
+    });
+    let builder = match chosen.unwrap_or_else(|| encryption(host, port)) {
         Encryption::FromTheStart => Smtp::relay(host),
         Encryption::StartTls => Smtp::starttls_relay(host),
         Encryption::None => Ok(Smtp::builder_dangerous(host)),

@@ -134,7 +134,7 @@ impl Tools {
     ) -> Reply {
         structured(
             Caller::new(context)
-                .during("Checking the claim", self.0.check(claim))
+                .during("Checking the claim", self.0.check(claim, None))
                 .await?,
         )
     }
@@ -149,9 +149,9 @@ impl Tools {
         context: RequestContext<RoleServer>,
     ) -> Reply {
         let mut desk = self.1.clone().lock_owned().await;
-        let found = self
-            .0
-            .inquire(async move |inquiry, _| Ok(inquiry.search_on(&mut desk, &query).await?));
+        let found = self.0.inquire(None, async move |inquiry, _| {
+            Ok(inquiry.search_on(&mut desk, &query).await?)
+        });
         structured(Caller::new(context).during("Searching", found).await?)
     }
 
@@ -163,7 +163,9 @@ impl Tools {
         let desk = self.1.clone().lock_owned().await;
         structured(
             self.0
-                .inquire(async move |inquiry, _| Ok(inquiry.read_on(&desk, &ids).await?))
+                .inquire(None, async move |inquiry, _| {
+                    Ok(inquiry.read_on(&desk, &ids).await?)
+                })
                 .await?,
         )
     }
@@ -185,7 +187,7 @@ impl Tools {
             .into());
         }
         let desk = self.1.clone().lock_owned().await;
-        let audit = self.0.inquire(async move |inquiry, shared| {
+        let audit = self.0.inquire(None, async move |inquiry, shared| {
             let auditor = shared.setup.auditor(
                 &statements_within(&report, &shared.setup.config().limits)?,
                 &shared.options,

@@ -17,7 +17,7 @@ use uuid::Uuid;
 
 use crate::ServiceError;
 use crate::submission::{Submission, check_edit};
-use crate::task::{Record, Status, Task};
+use crate::task::{Record, Status, Task, parts};
 
 const TASKS: &str = "task";
 /// The ids of the tasks that are queued or running, so that a restart need not read the others.
@@ -139,8 +139,10 @@ impl Service {
 
     pub(crate) async fn submit(&self, submission: Submission) -> Result<Task, ServiceError> {
         let mut options = submission.over(&self.0.options)?;
+        let mut corpora = self.chosen(&submission.collections, &submission.uploads)?;
         if let Some(id) = &submission.follow_up {
-            options.follow_up = self.completed(task_id(id)?).await?.run;
+            let earlier = self.completed(task_id(id)?).await?;
+            (options.follow_up, corpora) = (earlier.run, corpora.or(earlier.corpora));
         }
         // Planning by rule calls nothing, and finds what is wrong with a request while its sender still listens.
         let checker = Engine::new(Ports::default()).with_limits(self.0.setup.config().limits);
@@ -150,6 +152,7 @@ impl Service {
         self.admit(Record {
             task,
             options,
+            corpora,
             wants_review: submission.review_plan,
             approved: None,
             run: None,
@@ -179,17 +182,28 @@ impl Service {
                 &parse_plan(&proposed, &limits).map_err(RunError::from)?,
                 plan.plan(),
             )?;
+            (record.task.topic, record.task.sub_questions) =
+                (plan.plan().question.clone(), parts(plan.plan()));
         }
         record.approved = edited.or(Some(proposed));
         self.admit(record).await
     }
 
-    /// Lets a failed task go on from its last finished step.
+    /// Lets a failed or cancelled task go on from its last finished step.
     pub(crate) async fn retry(&self, id: Uuid) -> Result<Task, ServiceError> {
         let _turn = self.0.turn.lock().await;
         let mut record = self.record(id).await?;
-        if record.task.status != Status::Failed {
-            return Err(ServiceError::Conflict("the task has not failed".to_owned()));
+        match record.task.status {
+            // Its plan may never have been approved.
+            Status::Cancelled if record.run.is_none() => {
+                (record.approved, record.task.sub_questions) = (None, Vec::new())
+            }
+            Status::Failed | Status::Cancelled => {}
+            _ => {
+                return Err(ServiceError::Conflict(
+                    "the task has neither failed nor been cancelled".to_owned(),
+                ));
+            }
         }
         (record.task.error, record.task.completed_at) = (None, None);
         self.admit(record).await

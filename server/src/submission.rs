@@ -59,6 +59,12 @@ pub(crate) struct Submission {
     pub max_calls: Option<u32>,
     /// The id of a completed task to follow up.
     pub follow_up: Option<String>,
+    /// The server's collections to search, by name, in place of its usual sources.
+    #[serde(default)]
+    pub collections: Vec<String>,
+    /// The same for uploaded files.
+    #[serde(default)]
+    pub uploads: Vec<String>,
 }
 
 fn parsed<T: FromStr<Err: Display>>(field: &str, text: &str) -> Result<T, ServiceError> {

@@ -1,6 +1,6 @@
 //! One piece of research, from its request to its report.
 
-use admiralty_core::{Event, Options, Phase, RunId};
+use admiralty_core::{Corpora, Event, Options, Phase, Plan, RunId};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -70,6 +70,9 @@ pub(crate) struct Record {
     pub task: Task,
     pub options: Options,
     pub wants_review: bool,
+    /// The documents that its client chose, if any.
+    #[serde(default)]
+    pub corpora: Option<Corpora>,
     /// The plan, once it is approved and until it runs.
     pub approved: Option<String>,
     pub run: Option<RunId>,
@@ -114,6 +117,7 @@ impl Task {
                 phase,
                 round,
                 sub_question,
+                detail,
                 ..
             } => {
                 let sub_question = sub_question.map(|id| id.to_string());
@@ -124,7 +128,7 @@ impl Task {
                 LogEntry {
                     node: phase.to_string(),
                     msg: Phase::describe(phase, round),
-                    detail: Vec::from_iter(part.map(|part| part.text.clone())),
+                    detail: Vec::from_iter(detail.or(part.map(|part| part.text.clone()))),
                     sub_question,
                 }
             }
@@ -149,4 +153,14 @@ impl Task {
         self.log.extend(is_news.then_some(entry));
         is_news
     }
+}
+
+pub(crate) fn parts(plan: &Plan) -> Vec<Part> {
+    plan.sub_questions
+        .iter()
+        .map(|part| Part {
+            id: part.id.to_string(),
+            text: part.text.clone(),
+        })
+        .collect()
 }

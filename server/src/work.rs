@@ -3,13 +3,13 @@
 use std::fs::File;
 
 use admiralty_artifacts::render_plan;
-use admiralty_core::{Plan, Progress};
+use admiralty_core::Progress;
 use admiralty_pipeline::Filing;
 use tokio::runtime::Handle;
 use tokio::sync::watch::Sender;
 
 use crate::service::POLL;
-use crate::task::{Part, Record, Status};
+use crate::task::{Record, Status, parts};
 use crate::{Service, ServiceError};
 
 impl Service {
@@ -134,9 +134,20 @@ impl Service {
             .request(live.borrow().task.topic.clone());
         (request.options, request.corpora) = (
             live.borrow().options.clone(),
-            self.0.settings.corpora.clone(),
+            live.borrow()
+                .corpora
+                .as_ref()
+                .unwrap_or(&self.0.settings.corpora)
+                .clone(),
         );
-        let plan = self.0.setup.plan(&self.0.store, request).await?;
+        let mut plan = self.0.setup.plan(&self.0.store, request).await?;
+        // A client may not add a service.
+        for (name, advice) in &mut plan.briefing.unused {
+            *advice = advice.replace(
+                "add it to Search",
+                &format!("if the server is started with --search {name}"),
+            );
+        }
         let markdown = render_plan(&plan);
         live.send_modify(|record| {
             (record.approved, record.task.sub_questions) = (Some(markdown.clone()), parts(&plan));
@@ -158,14 +169,4 @@ async fn cancelled(live: &Sender<Record>) {
         .wait_for(|record| record.task.status == Status::Cancelled)
         .await
         .ok();
-}
-
-fn parts(plan: &Plan) -> Vec<Part> {
-    plan.sub_questions
-        .iter()
-        .map(|part| Part {
-            id: part.id.to_string(),
-            text: part.text.clone(),
-        })
-        .collect()
 }

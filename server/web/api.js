@@ -24,7 +24,7 @@ export async function request(path, init) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.error ?? `HTTP ${response.status}`);
+  throw new Error(words().refusal(response.status, problem.error ?? `HTTP ${response.status}`));
 }
 
 /** @param {string} path */

@@ -3,6 +3,7 @@
 import { get, taskPath } from "./api.js";
 import { askView } from "./ask.js";
 import { auditView } from "./audit.js";
+import { checkView } from "./check.js";
 import { alertOf, el } from "./dom.js";
 import { historyView } from "./history.js";
 import { planView } from "./plan.js";
@@ -15,7 +16,8 @@ let shown = new AbortController();
 /** @param {AbortSignal} left Fires when another view takes this one's place. */
 async function view(left) {
   const [, name, id = ""] = location.hash.split("/");
-  if (name === "history") return historyView();
+  if (name === "history") return historyView(left);
+  if (name === "check") return checkView();
   if (name === "audit") return auditView();
   if (name !== "task") return askView();
   /** @type {import("./api.js").Task} */
@@ -31,14 +33,20 @@ function setting(id, text, label, change) {
   const button = el("button", { id, class: "quiet", "aria-label": label, title: label }, text);
   button.addEventListener("click", () => {
     change();
-    draw(`#${id}`);
+    const frame = document.querySelector("iframe");
+    if (!frame || id !== "switch-theme") return draw(`#${id}`);
+    // Drawing a report again would close its open claim.
+    document.documentElement.dataset.theme = theme();
+    frame.src = frame.src.replace(/theme=\w+$/, `theme=${theme()}`);
+    document.querySelector("header")?.replaceWith(header());
+    document.getElementById(id)?.focus();
   });
   return button;
 }
 
 function header() {
   const say = words();
-  const links = Object.entries({ "#/": say.ask.name, "#/history": say.history.name, "#/audit": say.audit.name }).map(
+  const links = Object.entries({ "#/": say.ask.name, "#/check": say.check.name, "#/audit": say.audit.name, "#/history": say.history.name }).map(
     ([href, name]) => el("a", { href, "aria-current": href === (location.hash || "#/") ? "page" : "false" }, name),
   );
   return el(

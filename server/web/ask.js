@@ -1,6 +1,7 @@
 // The question, with its language, length and revisions.
 
 import { post } from "./api.js";
+import { chosenDocuments, documentsPicker } from "./documents.js";
 import { Notices, drafted, drafts, el, field } from "./dom.js";
 import { words } from "./settings.js";
 
@@ -13,7 +14,7 @@ function choice(name, choices) {
   return drafted(el("select", { name }, el("option", { value: "" }, words().ask.preset), ...options));
 }
 
-export function askView() {
+export async function askView() {
   const say = words().ask;
   const notices = new Notices();
   const topic = drafted(el("textarea", { name: "topic", rows: "3", required: "", placeholder: say.example, "data-start": "" }));
@@ -30,8 +31,9 @@ export function askView() {
       length: length.value || undefined,
       max_revisions: revisions.value ? Number(revisions.value) : undefined,
       review_plan: true,
+      ...chosenDocuments(),
     });
-    drafts.delete(topic.name);
+    drafts.removeItem(topic.name);
     location.hash = `#/task/${task.task_id}`;
   }
 
@@ -47,7 +49,7 @@ export function askView() {
     { class: "ask" },
     el("h1", {}, say.title),
     el("p", { class: "lead" }, say.lead),
-    notices.form("card stack", ask, field(say.question, topic), el("div", { class: "options" }, ...options, submit)),
+    notices.form("card stack", ask, field(say.question, topic), await documentsPicker(), el("div", { class: "options" }, ...options, submit)),
     notices.element,
     el("ol", { class: "steps" }, ...say.steps.map(([name, how]) => el("li", {}, el("strong", {}, name), how))),
   );

@@ -1,14 +1,14 @@
 // Anyone's cited report, pasted or uploaded, and how its sentences stand.
 
 import { request } from "./api.js";
-import { Notices, drafted, el, field } from "./dom.js";
+import { Notices, address, drafted, el, field } from "./dom.js";
 import { words } from "./settings.js";
 
 /**
  * @typedef {keyof typeof import("./words.js").en.audit.verdicts} Verdict
  * @typedef {{url: string, domain_tier: number, verdict: Verdict, quotes: string[], error: string | null}} Citation
- * @typedef {{claim: string, verdict: Verdict, citations: Citation[]}} Sentence
- * @typedef {{share_supported: number | null, sentences: Sentence[], uncited: string[]}} Audit
+ * @typedef {{claim: string, verdict: Verdict, citations: Citation[], parts: {claim: string, verdict: Verdict}[]}} Sentence
+ * @typedef {{share_supported: number | null, unchecked: number, sentences: Sentence[], uncited: string[]}} Audit
  */
 
 /** Kept while the view is left or drawn again. @type {Audit | null} */
@@ -22,17 +22,21 @@ function badge(verdict, suffix = "") {
 /** @param {Citation} cited */
 function citation(cited) {
   const say = words().audit;
-  const address = /^https?:\/\//i.test(cited.url) ? el("a", { href: cited.url, target: "_blank", rel: "noreferrer" }, cited.url) : cited.url;
   return el(
     "div",
     { class: "citation" },
-    el("small", {}, address, ` · ${say.tier} ${cited.domain_tier} · ${say.verdicts[cited.verdict]}`, cited.error && ` · ${cited.error}`),
+    el("small", {}, address(cited.url), ` · ${say.tier} ${cited.domain_tier} · ${say.verdicts[cited.verdict]}`, cited.error && ` · ${cited.error}`),
     ...cited.quotes.map((quote) => el("blockquote", {}, quote)),
   );
 }
 
+/** Which of a sentence's several claims did not hold. @param {Sentence} sentence */
+function failedParts({ parts }) {
+  return parts.filter((part) => parts.length > 1 && part.verdict !== "supported").map((part) => el("p", {}, badge(part.verdict), " ", part.claim));
+}
+
 /** @param {Audit} audit */
-function findings({ share_supported: share, sentences, uncited }) {
+function findings({ share_supported: share, unchecked, sentences, uncited }) {
   const say = words().audit;
   const verdicts = sentences.map((sentence) => sentence.verdict);
   const counts = [...new Set(verdicts)].map((verdict) => badge(verdict, ` ${verdicts.filter((other) => other === verdict).length}`));
@@ -40,9 +44,9 @@ function findings({ share_supported: share, sentences, uncited }) {
     "div",
     { class: "stack" },
     el("h2", {}, say.findings),
-    el("p", {}, share === null ? say.noShare : say.share(Math.round(share * 100))),
+    el("p", {}, share === null ? say.noShare : say.share(Math.floor(share * 100), unchecked)),
     el("div", { class: "row" }, ...counts),
-    ...sentences.map((sentence) => el("article", { class: "card" }, badge(sentence.verdict), el("p", {}, sentence.claim), ...sentence.citations.map(citation))),
+    ...sentences.map((sentence) => el("article", { class: "card" }, badge(sentence.verdict), el("p", {}, sentence.claim), ...failedParts(sentence), ...sentence.citations.map(citation))),
     uncited.length > 0 && el("section", { class: "card" }, el("h2", {}, say.uncited), el("ul", {}, ...uncited.map((text) => el("li", {}, text)))),
   );
 }
@@ -55,16 +59,22 @@ export function auditView() {
   const results = el("section", { class: "findings", tabindex: "-1" }, latest && findings(latest));
   // Whichever was given last is what is checked.
   text.addEventListener("input", () => (upload.value = ""));
+  const forget = () => {
+    latest = null;
+    results.replaceChildren();
+  };
+  for (const control of [text, upload]) control.addEventListener("input", forget);
 
   async function check() {
-    const file = upload.files?.[0];
+    const [file, pasted] = [upload.files?.[0], text.value];
     if (!file && !text.value.trim()) throw new Error(say.empty);
     const query = new URLSearchParams({ format: file?.name.match(/\.(\w+)$/)?.[1].toLowerCase() ?? "md" });
-    results.replaceChildren();
+    forget();
     notices.say(say.working);
     /** @type {Audit} */
     const audit = await (await request(`audit?${query}`, { method: "POST", body: file ?? text.value })).json();
-    latest = audit;
+    // A chosen file is not kept, so its findings would come back under the pasted text.
+    latest = file || text.value !== pasted || !text.isConnected ? null : audit;
     notices.element.replaceChildren();
     results.append(findings(audit));
     results.focus();

@@ -1,4 +1,5 @@
 // Builds elements. Strings only ever become text nodes, so nothing that the server says is markup.
+import { words } from "./settings.js";
 
 /** @typedef {Node | string | false | null} Child */
 
@@ -21,8 +22,13 @@ export function field(label, control) {
   return el("div", { class: "field" }, el("label", { for: control.id }, label), control);
 }
 
-/** What has been typed and not yet sent. @type {Map<string, string>} */
-export const drafts = new Map();
+/** A web address as a link, and any other as text. @param {string} url */
+export function address(url) {
+  return /^https?:\/\//i.test(url) ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, url) : url;
+}
+
+/** What has been typed and not yet sent. It outlasts a reload. */
+export const drafts = sessionStorage;
 
 /**
  * Keeps a control's value while its view is left or drawn again.
@@ -30,8 +36,8 @@ export const drafts = new Map();
  * @param {Control} control
  */
 export function drafted(control, key = control.name) {
-  control.value = drafts.get(key) ?? control.value;
-  control.addEventListener("input", () => drafts.set(key, control.value));
+  control.value = drafts.getItem(key) ?? control.value;
+  control.addEventListener("input", () => drafts.setItem(key, control.value));
   return control;
 }
 
@@ -72,6 +78,12 @@ export class Notices {
     const button = el("button", { type: "button", class: kind }, label);
     button.addEventListener("click", () => this.attempt(button, action));
     return button;
+  }
+
+  /** It asks first, since a second tap on another button may land on it. @param {() => Promise<void>} cancel */
+  cancelButton(cancel) {
+    const say = words().progress;
+    return this.button(say.cancel, async () => (confirm(say.confirm) ? cancel() : undefined));
   }
 
   /** @param {string} kind @param {() => Promise<void>} action @param {Child[]} children */

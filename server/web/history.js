@@ -6,14 +6,19 @@ import { language, words } from "./settings.js";
 import { statusBadge } from "./status.js";
 
 const PAGE = 50;
+const MOST = 1000;
+const REFRESH_MILLISECONDS = 3000;
 
-export async function historyView() {
+/** @param {AbortSignal} left */
+export async function historyView(left) {
   const say = words().history;
   const notices = new Notices();
   const dates = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" });
   const list = el("ul", { class: "tasks card" });
   const empty = el("p", { class: "lead" }, say.empty);
-  const more = notices.button(say.more, load);
+  const more = notices.button(say.more, () => load((wanted += PAGE)));
+  let wanted = PAGE;
+  let shown = "";
 
   /** @param {import("./api.js").Task} task */
   function row(task) {
@@ -33,14 +38,19 @@ export async function historyView() {
     return item;
   }
 
-  async function load() {
+  /** All is asked for again, since a new task moves the others down. @param {number} count */
+  async function load(count) {
     /** @type {import("./api.js").Task[]} */
-    const tasks = await get(`research?offset=${list.childElementCount}&limit=${PAGE}`);
-    list.append(...tasks.map(row));
-    more.hidden = tasks.length < PAGE;
+    const tasks = await get(`research?limit=${count}`);
+    if (JSON.stringify(tasks) === shown) return;
+    shown = JSON.stringify(tasks);
+    list.replaceChildren(...tasks.map(row));
+    more.hidden = tasks.length < count || count >= MOST;
     empty.hidden = list.hasChildNodes();
   }
 
-  await load();
+  await load(wanted);
+  // It holds still under the keyboard, and a failed refresh is tried again.
+  const timer = setInterval(() => (left.aborted ? clearInterval(timer) : list.contains(document.activeElement) || load(wanted).catch(() => {})), REFRESH_MILLISECONDS);
   return el("main", {}, el("h1", {}, say.name), notices.element, empty, list, more);
 }

@@ -7,6 +7,7 @@ import { statusBadge } from "./status.js";
 
 /** @typedef {import("./api.js").Task} Task */
 
+const LATEST = 5;
 const STAGES = ["retrieve", "draft", "verify"];
 
 /** Each sub-question, with the stage that it has reached. @param {Task} task */
@@ -40,11 +41,13 @@ export function progressView(task, refresh, left) {
   const standing = el("div", { class: "row", role: "status" });
   const list = el("ol", { class: "parts card" });
   const log = el("ol", { class: "log" });
+  const latest = el("ol", { class: "log", "aria-label": say.latest });
 
   function show() {
     const now = task.log.findLast((entry) => entry.node !== "warning");
     standing.replaceChildren(statusBadge(task.status), isUnderWay ? (say.nodes[now?.node ?? ""] ?? say.waiting) : "");
     list.replaceChildren(...parts(task));
+    latest.replaceChildren(...task.log.filter((entry) => isUnderWay && entry.detail.length > 0).slice(-LATEST).map(logLine));
     log.append(...task.log.slice(log.childElementCount).map(logLine));
   }
 
@@ -63,8 +66,8 @@ export function progressView(task, refresh, left) {
       events.close();
       refresh();
     });
-    events.addEventListener("open", () => notices.element.replaceChildren());
-    events.addEventListener("error", () => notices.say(events.readyState === EventSource.CLOSED ? say.lost : say.reconnecting));
+    events.addEventListener("open", show);
+    events.addEventListener("error", () => standing.replaceChildren(el("p", { class: "notice bad" }, events.readyState === EventSource.CLOSED ? say.lost : say.reconnecting)));
   }
 
   show();
@@ -75,10 +78,11 @@ export function progressView(task, refresh, left) {
     standing,
     el("h1", {}, task.topic),
     task.error !== null && alertOf(task.error),
+    latest,
     list,
     el("details", {}, el("summary", {}, say.log), log),
     notices.element,
-    isUnderWay && notices.button(say.cancel, () => post(`${path}/cancel`).then(refresh)),
-    task.status === "failed" && notices.button(say.retry, () => post(`${path}/retry`).then(refresh), "primary"),
+    isUnderWay && notices.cancelButton(() => post(`${path}/cancel`).then(refresh)),
+    !isUnderWay && notices.button(say.retry, () => post(`${path}/retry`).then(refresh), "primary"),
   );
 }

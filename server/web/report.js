@@ -20,14 +20,18 @@ function menu(id, label, ...children) {
 }
 
 /** @param {import("./api.js").Task} task */
-export function reportView(task) {
+export async function reportView(task) {
   const say = words().report;
   const notices = new Notices();
   const path = taskPath(task.task_id);
+  // Each runs one action at a time, and mail may be slow.
+  const mailing = new Notices();
+  // In the frame, a missing file would show as raw JSON.
+  await Promise.all(["sources", "evidence"].map((name) => request(`${path}/artifacts/research-${name}.json`)));
 
   async function copy() {
     if (!isSecureContext) throw new Error(say.noClipboard);
-    await navigator.clipboard.writeText(task.report ?? "");
+    await navigator.clipboard.writeText((task.report ?? "").replace(/ ?(?<!\\)<!--.*?-->/g, "").trimEnd());
     notices.say(say.copied);
   }
 
@@ -49,16 +53,25 @@ export function reportView(task) {
     const query = new URLSearchParams({ to_addrs: to.value });
     /** @type {{sent_to: string[]}} */
     const mailed = await post(`${path}/email?${query}`).finally(() => mail.panel.hidePopover());
-    notices.say(say.sent(mailed.sent_to.join(", ")));
+    mailing.say(say.sent(mailed.sent_to.join(", ")));
   }
-  const form = notices.form("stack", send, field(say.to, to), el("small", {}, say.toHint), el("button", { class: "primary" }, say.send));
+  const form = mailing.form("stack", send, field(say.to, to), el("small", {}, say.toHint), el("button", { class: "primary" }, say.send));
   const mail = menu("mail", say.mail, form);
+
+  const next = el("textarea", { name: "next", rows: "3", required: "", autofocus: "" });
+  async function ask() {
+    /** @type {import("./api.js").Task} */
+    const asked = await post("research/async", { topic: next.value, follow_up: task.task_id, review_plan: true }).finally(() => followUp.panel.hidePopover());
+    location.hash = `#/task/${asked.task_id}`;
+  }
+  const followUp = menu("follow-up", say.followUp, notices.form("stack", ask, field(say.next, next), el("button", { class: "primary" }, words().ask.submit)));
 
   return el(
     "main",
     { class: "report" },
-    el("div", { class: "toolbar" }, el("h1", {}, task.topic), notices.button(say.copy, copy), downloads.button, downloads.panel, mail.button, mail.panel),
+    el("div", { class: "toolbar" }, el("h1", {}, task.topic), followUp.button, followUp.panel, notices.button(say.copy, copy), downloads.button, downloads.panel, mail.button, mail.panel),
     notices.element,
+    mailing.element,
     el("iframe", {
       title: say.name,
       sandbox: "allow-scripts allow-popups allow-popups-to-escape-sandbox",

@@ -37,6 +37,6 @@ mod waits;
 pub use config::{Config, ModelSettings, RegistrySettings, ServiceSettings, WebSettings};
 pub use doctor::{Checkup, Health};
 pub use error::SetupError;
-pub use mail::MailSettings;
+pub use mail::{MailSettings, MailTls};
 pub use setup::Setup;
 pub use task_file::Request;

@@ -4,7 +4,7 @@ use admiralty_core::Secret;
 use serde::Deserialize;
 
 use crate::environment::Environment;
-use crate::smtp_variables::{FROM, HOST, PASSWORD, PORT, TO, USER};
+use crate::smtp_variables::{FROM, HOST, PASSWORD, PORT, TLS, TO, USER};
 
 /// How reports are mailed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -15,6 +15,8 @@ pub struct MailSettings {
     pub host: Option<String>,
     /// Its port.
     pub port: Option<u16>,
+    /// How the connection is encrypted. By default the port decides.
+    pub tls: Option<MailTls>,
     /// The name to log in with.
     pub user: Option<String>,
     /// Its password.
@@ -25,6 +27,17 @@ pub struct MailSettings {
     pub to: Vec<String>,
     #[serde(skip)]
     fault: Option<&'static str>,
+}
+
+/// When a connection to the mail server turns to TLS.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MailTls {
+    /// At once, as on port 465.
+    Implicit,
+    /// After the greeting, as on port 587.
+    StartTls,
 }
 
 impl MailSettings {
@@ -53,6 +66,12 @@ impl MailSettings {
         match text(PORT).map(|port| port.parse()) {
             Some(Ok(port)) => self.port = Some(port),
             Some(Err(_)) => self.fault = Some("SMTP_PORT is not a port number"),
+            None => {}
+        }
+        match text(TLS).map(|tls| tls.to_lowercase()).as_deref() {
+            Some("implicit") => self.tls = Some(MailTls::Implicit),
+            Some("starttls") => self.tls = Some(MailTls::StartTls),
+            Some(_) => self.fault = Some("SMTP_TLS is neither implicit nor starttls"),
             None => {}
         }
         let is_aimed_by_dot_env =

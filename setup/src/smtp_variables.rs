@@ -6,4 +6,5 @@ pub(crate) const USER: &str = "SMTP_USER";
 pub(crate) const PASSWORD: &str = "SMTP_PASSWORD";
 pub(crate) const FROM: &str = "SMTP_FROM";
 pub(crate) const TO: &str = "SMTP_TO";
-pub(crate) const ALL: [&str; 6] = [HOST, PORT, USER, PASSWORD, FROM, TO];
+pub(crate) const TLS: &str = "SMTP_TLS";
+pub(crate) const ALL: [&str; 7] = [HOST, PORT, USER, PASSWORD, FROM, TO, TLS];

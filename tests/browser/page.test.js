@@ -85,11 +85,11 @@ visit("from a question to an exported report", { refusals: 1 }, async (page) => 
   await look(page, "ask");
   await page.keyboard.press("Enter");
 
-  const editor = page.getByLabel("Edit the plan");
-  const plan = await editor.inputValue();
-  assert.match(plan, /Length: short[^]*Max revisions: 0/);
-  await editor.fill(plan.replace("## Options", `### ${ADDED}\n\n## Options`));
-  await page.getByRole("listitem").filter({ hasText: ADDED }).waitFor();
+  assert.match(await page.getByLabel("Edit the plan").inputValue(), /Length: short[^]*Max revisions: 0/);
+  await press(page, "Add a sub-question");
+  await page.keyboard.insertText(ADDED);
+  await page.reload();
+  assert.equal(await page.locator(".parts textarea").last().inputValue(), ADDED);
   await look(page, "plan");
 
   // The events are held back until the view has been seen.
@@ -104,6 +104,8 @@ visit("from a question to an exported report", { refusals: 1 }, async (page) => 
   await reader.locator("[data-claim]", { hasText: "1,900 people" }).first().click();
   await reader.locator("#evidence").getByText("Varnhaven switches on the tide").first().waitFor();
   await look(page, "report");
+  await press(page, "Switch to the dark theme");
+  await reader.locator('html[data-theme="dark"] #evidence.open').waitFor();
   await reader.locator("[data-claim]", { hasText: "gift shop" }).first().click();
   await reader.locator("#evidence").getByText(SCRIPT).first().waitFor();
   assert.equal(await reader.locator("body").evaluate(() => window.origin), "null");
@@ -112,7 +114,8 @@ visit("from a question to an exported report", { refusals: 1 }, async (page) => 
   await page.getByText("on the clipboard").waitFor();
   const markdown = readFileSync(await download(page, "Markdown"), "utf8");
   assert.ok(markdown.includes(ADDED));
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), markdown);
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  assert.ok(copied.includes("1,900 people") && !copied.includes("<!--"), copied);
   assert.equal(readFileSync(await download(page, "Word"), "latin1").slice(0, 2), "PK");
 
   await press(page, "Mail");
@@ -138,14 +141,21 @@ visit("a script-laden question stays text, and can be cancelled and deleted", { 
   const faulty = (await editor.inputValue()).replace(/Length: \w+/, "Length: endless");
   assert.equal(await page.locator("h1").textContent(), topic);
 
+  await page.getByText("Edit as Markdown").click();
   await editor.fill(faulty);
   await press(page, "Approve and run");
   assert.match(await page.getByRole("alert").innerText(), /endless/);
+  assert.equal(await editor.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd)), "- Length: endless");
+  await look(page, "plan-markdown");
   await press(page, "Switch to the dark theme");
   await page.getByRole("button", { name: "Switch to the light theme" }).waitFor();
   assert.equal(await editor.inputValue(), faulty);
+  // The question that it asks is dismissed.
   await press(page, "Cancel");
-  await page.getByText("Cancelled", { exact: true }).waitFor();
+  page.once("dialog", (dialog) => dialog.accept());
+  await press(page, "Cancel");
+  await press(page, "Try again");
+  await page.getByText("Awaiting approval").waitFor();
 
   await page.getByRole("link", { name: "History" }).click();
   const row = page.getByRole("listitem").filter({ has: page.getByRole("link", { name: topic }) });
@@ -166,6 +176,7 @@ visit("on a phone, in Chinese and in the dark", { ...PHONE, locale: "zh-CN", col
   await look(page, "phone-ask");
   await press(page, "生成计划");
   assert.match(await page.getByLabel("编辑计划").inputValue(), /Language: zh/);
+  await page.getByText("停止条件").waitFor();
   await look(page, "phone-plan");
   await press(page, "批准并运行");
   assert.match(await page.locator("iframe").getAttribute("src"), /#lang=zh&theme=dark$/);
@@ -194,10 +205,52 @@ visit("a pasted report and an uploaded one are audited", {}, async (page) => {
   assert.equal(await finding.locator(".badge").innerText(), "Supported");
   assert.match(await finding.locator("blockquote").innerText(), /1,900 people/);
   await look(page, "audit");
+  await page.getByLabel("Paste the report").fill("Another report.");
+  assert.equal(await finding.count(), 0);
 
   const buffer = Buffer.from(`The wall is painted purple and has 14 towers \`${SCRIPT}\` ([Herald](${CITED})).\r\n`);
   await page.getByLabel("choose a file").setInputFiles({ name: "REPORT.MD", mimeType: "text/markdown", buffer });
   await press(page, "Check the citations");
   await finding.getByText(SCRIPT).waitFor();
   assert.equal(await finding.locator(".badge").innerText(), "Not found in the source");
+});
+
+visit("on a phone, a dropped-in file answers with its cell marked, and is followed up and deleted", { ...PHONE, refusals: 1 }, async (page) => {
+  const table = "# Ferry accounts\n\n| Item | 2023 | 2024 |\n|---|---|---|\n| Ticket revenue | 410 | 475 |\n| Fuel expense | 120 | 135 |\n";
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.getByLabel("Add your own files").setInputFiles([file("tool.exe", "MZ"), file("accounts.md", table + "\n".repeat(1_200_000))]);
+  assert.match(await page.getByRole("alert").innerText(), /tool\.exe/);
+  assert.ok(await page.getByRole("checkbox", { name: "accounts.md" }).isChecked());
+  await page.getByLabel("Length").selectOption("short");
+  await page.getByLabel("Question").fill("What colour are the funnels? What was the ferry's ticket revenue in 2024?");
+  await look(page, "phone-documents");
+  await press(page, "Draft a plan");
+  await press(page, "Remove sub-question 1");
+  await press(page, "Approve and run");
+
+  const reader = page.frameLocator("iframe");
+  await reader.locator("[data-claim]", { hasText: "475" }).first().press("Enter");
+  assert.equal(await reader.locator("#evidence td mark").innerText(), "475");
+  await look(page, "phone-cell");
+
+  await press(page, "Follow up");
+  await page.keyboard.insertText("What was its fuel expense in 2023?");
+  await press(page, "Draft a plan");
+  assert.match(await page.getByLabel("Edit the plan").inputValue(), /Follow up: \d[^]*accounts\.md|accounts\.md[^]*Follow up: \d/);
+
+  await page.getByRole("link", { name: "Ask" }).click();
+  await press(page, "Delete accounts.md");
+  await page.getByRole("checkbox", { name: "accounts.md" }).waitFor({ state: "detached" });
+});
+
+visit("a claim is checked against one collection, by keyboard alone", {}, async (page) => {
+  await page.getByRole("link", { name: "Check" }).press("Enter");
+  await page.getByLabel("Claim").waitFor();
+  await page.keyboard.insertText("The Varnhaven tidal lagoon cost 640 million crowns to build.");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  assert.ok(await page.getByRole("checkbox", { name: "sample" }).isChecked());
+  await page.getByRole("button", { name: "Check the claim" }).press("Enter");
+  assert.match(await page.getByRole("article").innerText(), /The sources disagree[^]*Doubtful[^]*640 million[^]*810 million/);
+  await look(page, "check");
 });

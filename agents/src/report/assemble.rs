@@ -19,6 +19,7 @@ use crate::language::repeats::{adds_an_amount, adds_facts, without_lead_in};
 use crate::language::terms::Terms;
 use crate::plan::rules::answering;
 use crate::report::citations::Bibliography;
+use crate::report::exhibits::{comparison, mark_series};
 use crate::report::narrate::narrate;
 use crate::report::summary::{summarise, unanswered};
 use crate::verify::premises::is_correction;
@@ -150,7 +151,9 @@ pub(crate) async fn assemble(
             ),
         );
         report.unanswered = unanswered(&report, drafts);
+        report.narrative.extend(comparison(&report));
     }
+    mark_series(&mut report);
     let drafted = report
         .claims
         .iter()

@@ -12,6 +12,7 @@ use crate::data::check::Judgement;
 use crate::data::ids::{SourceKey, source_key};
 use crate::data::source_text::SourceText;
 use crate::language::terms::Terms;
+use crate::report::exhibits::table_around;
 
 /// Two sources do not write a sentence of this many content words alike by chance.
 const COPIED_SENTENCE_TERMS: usize = 14;
@@ -120,6 +121,7 @@ impl<'a> Bibliography<'a> {
                             judgement.confidence,
                         )?;
                         quote.page = entry.source.page_of(bytes.start);
+                        quote.table = table_around(&entry.text.snapshot, bytes, &claim.text);
                         let scanned = &entry.text.snapshot.structure().ocr_pages;
                         quote.ocr = quote.page.is_some_and(|page| scanned.contains(&page));
                         Some(quote)

@@ -78,6 +78,8 @@ pub struct TaskRef {
     pub sub_question: Option<SubQuestionId>,
     /// Whether it waits on something outside this process.
     pub calls_out: bool,
+    /// What it searches for or reads.
+    pub detail: Option<String>,
 }
 
 /// Takes in the outcomes of a stage, and goes on to the next that has a task, or to the report.
@@ -218,6 +220,7 @@ impl<'a> StageAction<'a> for LayOut<'a, '_> {
                 stored.push(TaskRef {
                     task: state.ports.blobs.save(&task).await?.hash(),
                     calls_out: task.need != Need::Nothing,
+                    detail: task.detail.filter(|_| !state.plan.options.confidential),
                     service: task.service,
                     sub_question: task.sub_question,
                 });

@@ -123,7 +123,16 @@ impl Stage for DraftClaims {
                     .map(|draft| draft.merit)
                     .reduce(f32::max),
             };
-            tasks.push(Task::new("reranker", Need::Nothing, job).about(id));
+            let titles = Vec::from_iter(
+                job.sources
+                    .iter()
+                    .map(|source| source.title.as_ref().unwrap_or(&source.url).clone()),
+            );
+            tasks.push(
+                Task::new("reranker", Need::Nothing, job)
+                    .about(id)
+                    .showing(titles.iter().map(String::as_str)),
+            );
         }
         state.schedule.rounds.redrafts_all = false;
         Ok(tasks)

@@ -171,7 +171,9 @@ fn search_task(retriever: &dyn Retriever, search: &Search) -> Task<(String, Sear
     } else {
         Need::calls(1, retriever.cost(&search.method))
     };
-    Task::new(service, need, (name.to_owned(), search.clone())).about(search.sub_question)
+    Task::new(service, need, (name.to_owned(), search.clone()))
+        .about(search.sub_question)
+        .showing(std::iter::once(&*search.query))
 }
 
 /// Fetches the pages that this wave's searches make worth reading.
@@ -204,6 +206,7 @@ impl Stage for FetchPages {
                 Need::calls(usize::from(cost != Cost::FREE), cost),
                 leads.to_vec(),
             )
+            .showing(leads.iter().map(|lead| &*lead.source.url))
         };
         Ok(batches
             .iter()

@@ -1,6 +1,6 @@
 //! What a stage is made of: tasks that it lays out, performs, and learns from.
 
-use admiralty_core::internal::meter;
+use admiralty_core::internal::{meter, one_line};
 use admiralty_core::{Budget, Ceiling, ContentHash, PortError, Role, Spending, SubQuestionId};
 use admiralty_llm::Router;
 use async_trait::async_trait;
@@ -48,6 +48,9 @@ pub(crate) struct Task<J> {
     /// model by its role, or `models`, `directories`, `retractions`, `reranker` or `local-judge`.
     pub service: String,
     pub sub_question: Option<SubQuestionId>,
+    /// What it searches for or reads, for a person who watches.
+    #[serde(skip)]
+    pub detail: Option<String>,
     pub need: Need,
     pub allowance: Allowance,
     /// What it may spend on retries and embeddings, if the run has a limit.
@@ -85,6 +88,7 @@ impl<J> Task<J> {
             version: STATE_VERSION,
             service: service.to_string(),
             sub_question: None,
+            detail: None,
             need,
             allowance: Allowance::Unlimited,
             spare: None,
@@ -102,6 +106,14 @@ impl<J> Task<J> {
 
     pub(crate) fn within(self, allowance: Allowance) -> Self {
         Self { allowance, ..self }
+    }
+
+    pub(crate) fn showing<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            detail: Some(one_line(&Vec::from_iter(names).join(", ")))
+                .filter(|names| !names.is_empty()),
+            ..self
+        }
     }
 
     pub(crate) fn about(mut self, sub_question: impl Into<Option<SubQuestionId>>) -> Self {

@@ -10,6 +10,7 @@ use admiralty_evidence::{Judge, Verdict};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+use crate::data::counting::may_clash;
 use crate::data::source_text::SourceText;
 use crate::data::wording::Wording;
 use crate::depth::CITED_PASSAGES;
@@ -183,7 +184,14 @@ async fn check_part(
         )
         .await?;
         let is_statement = match wording.labels {
-            Some(_) => has_amount(words) && heard.verdict.confidence() >= Verdict::SURE,
+            Some(_) => {
+                has_amount(words)
+                    && heard.verdict.quotes().first().is_some_and(|quote| {
+                        may_clash(&claim, &witness.text.all()[quote.clone()])
+                            && Facts::of(words)
+                                .adds_figure_to(&Facts::of(&witness.text.all()[quote.clone()]))
+                    })
+            }
             None => has_finite_verb(words) || !is_english(words),
         };
         if heard.verdict.stance() != Some(Stance::Supports)

@@ -106,10 +106,24 @@ pub(crate) async fn second_opinion(
     witness: &Witness<'_>,
 ) -> Result<Option<bool>, PortError> {
     let statement = as_said_by(statement, witness).unwrap_or(statement);
-    let verdict = judge.reconsider(statement, &witness.passage()).await?;
-    Ok(verdict.map(|verdict| {
-        verdict.stance() == Some(Stance::Contradicts) && verdict.confidence() >= LIKELY
-    }))
+    let Some(verdict) = judge.reconsider(statement, &witness.passage()).await? else {
+        return Ok(None);
+    };
+    let is_likely = verdict.stance() == Some(Stance::Contradicts) && verdict.confidence() >= LIKELY;
+    let Some(quote) = verdict.quotes().first().filter(|_| is_likely) else {
+        return Ok(Some(false));
+    };
+    // The next sentence may take back what the quote seems to say.
+    let text = &witness.excerpt.text;
+    let paragraph = text[quote.start..].split("\n\n").next().unwrap_or_default();
+    let Some(next) = sentences(paragraph)
+        .into_iter()
+        .find(|next| next.start >= quote.len())
+    else {
+        return Ok(Some(true));
+    };
+    let with_next = ask(judge, statement, witness.speaking(&paragraph[..next.end])).await?;
+    Ok(Some(with_next.stance() == Some(Stance::Contradicts)))
 }
 
 /// The judge's verdict on a `derivation`, read as the words of `witness`.

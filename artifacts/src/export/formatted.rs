@@ -6,6 +6,7 @@ mod document;
 mod docx;
 mod evidence;
 mod html;
+mod series;
 #[cfg(test)]
 mod tests;
 

@@ -6,7 +6,7 @@ use admiralty_core::{Claim, Flag, SourceId};
 
 use super::words::fill;
 use super::{HEADING_CHARS, Page};
-use crate::mark::{Mark, rating};
+use crate::mark::{Mark, grade_sign, rating};
 use crate::text::{address, escape, joined, shorten};
 
 pub(super) fn references<'a>(ids: impl IntoIterator<Item = &'a SourceId>) -> String {
@@ -23,7 +23,17 @@ fn name(text: &str) -> String {
 }
 
 impl Page<'_> {
+    /// With its grade in full.
     pub(super) fn claim_line(&self, claim: &Claim) -> String {
+        self.line(claim, true)
+    }
+
+    /// For running text: a sound claim with its grade as a short mark.
+    pub(super) fn short_line(&self, claim: &Claim) -> String {
+        self.line(claim, claim.credibility.needs_verification())
+    }
+
+    fn line(&self, claim: &Claim, is_full: bool) -> String {
         let (words, counts) = (self.words, self.report.counts(claim));
         let (label, gloss) = (claim.credibility.label(), words.label(claim.credibility));
         let is_uncounted = |id: &SourceId| {
@@ -48,11 +58,11 @@ impl Page<'_> {
             .filter_map(|source| source.first_party.as_deref())
             .collect();
         let remarks = [
-            (gloss != label).then(|| gloss.to_owned()),
-            Some(
+            (is_full && gloss != label).then(|| gloss.to_owned()),
+            (is_full || !claim.contradicting.is_empty()).then(|| {
                 fill(words.counts, &[&counts.support(), &counts.against()])
-                    + &references(&claim.contradicting),
-            ),
+                    + &references(&claim.contradicting)
+            }),
             self.pages_of(claim),
             claim
                 .quotes
@@ -72,10 +82,12 @@ impl Page<'_> {
         ];
         let (text, support) = (escape(&claim.text), references(&claim.supporting));
         let remarks = joined(remarks.iter().flatten(), words.semicolon);
-        format!(
-            "{text}{support} **{label}** ({remarks}) {}",
-            Mark::Claim(claim.id)
-        )
+        let (sign, mark) = (grade_sign(claim.credibility), Mark::Claim(claim.id));
+        match is_full {
+            true => format!("{text}{support} **{label}** ({remarks}) {mark}"),
+            false if remarks.is_empty() => format!("{text}{support}{sign} {mark}"),
+            false => format!("{text}{support}{sign} ({remarks}) {mark}"),
+        }
     }
 
     /// The page of the best quote of each source in its support, in the order of their footnotes.
@@ -124,6 +136,27 @@ impl Page<'_> {
         )
     }
 
+    /// For a source that is listed and not cited: which one it repeats, or that it is only a signal.
+    fn why_uncounted(&self, id: SourceId) -> Option<String> {
+        let (claims, sources) = (&self.report.claims, &self.report.sources);
+        if claims
+            .iter()
+            .any(|claim| claim.cited().any(|cited| cited == id))
+        {
+            return None;
+        }
+        let Some(claim) = claims.iter().find(|claim| claim.echoes.contains(&id)) else {
+            return Some(self.words.only_a_signal.to_owned());
+        };
+        let origin = |id| sources.get(id).map(|source| &source.origin);
+        let repeated = claim
+            .supporting
+            .iter()
+            .find(|other| origin(other) == origin(&id))
+            .or(claim.supporting.first())?;
+        Some(fill(self.words.repeats, &[&repeated.number()]))
+    }
+
     pub(super) fn footnotes(&self) -> String {
         let notes = self.report.sources.iter().map(|(id, source)| {
             let names = [&source.title, &source.author, &source.publisher]
@@ -151,6 +184,7 @@ impl Page<'_> {
             parts.extend(
                 (!pages.is_empty()).then(|| fill(self.words.pages, &[&joined(&pages, ", ")])),
             );
+            parts.extend(self.why_uncounted(*id));
             parts.extend([
                 address(&source.url),
                 rating(source.tier, source.reliability),

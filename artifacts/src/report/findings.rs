@@ -95,11 +95,11 @@ impl Page<'_> {
             own.partition(|claim| self.report.superseded.contains(&claim.id));
         let mut blocks = self.prose(Some(topic.id));
         blocks.push(bullets(
-            current.into_iter().map(|claim| self.claim_line(claim)),
+            current.into_iter().map(|claim| self.short_line(claim)),
         ));
         blocks.extend((!superseded.is_empty()).then(|| self.words.superseded.to_owned()));
         blocks.push(bullets(
-            superseded.into_iter().map(|claim| self.claim_line(claim)),
+            superseded.into_iter().map(|claim| self.short_line(claim)),
         ));
         blocks
     }
@@ -116,7 +116,7 @@ impl Page<'_> {
         let lines = bullets(
             self.related_claims()
                 .filter(|claim| is_a_finding(self.report, claim))
-                .map(|claim| self.claim_line(claim)),
+                .map(|claim| self.short_line(claim)),
         );
         (!lines.is_empty()).then(|| vec![self.words.on_related.to_owned(), lines])
     }

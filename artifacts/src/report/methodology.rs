@@ -31,7 +31,7 @@ impl Page<'_> {
             (words.shortfalls, bullets(self.shortfalls())),
             (
                 words.review,
-                bullets(self.report.revisions.iter().map(ToString::to_string)),
+                bullets(self.report.revisions.iter().map(|it| words.revision(it))),
             ),
             (words.caveats, bullets(self.caveats())),
             (words.run, bullets(self.run())),
@@ -91,16 +91,36 @@ impl Page<'_> {
             Measure::Count { count, floor, .. } => (count.to_string(), None, floor.to_string()),
             other => (other.to_string(), None, BLANK.to_owned()),
         };
-        let (name, remedy) = words.gate(outcome.gate());
-        let remedy = or_blank(outcome.remedy().map(|_| remedy));
+        let (name, meaning) = words.gate(outcome.gate());
+        let (status, meaning) = match outcome.remedy() {
+            Some(_) if self.is_out_of_reach(outcome) => {
+                (words.out_of_reach[0], words.out_of_reach[1].to_owned())
+            }
+            Some(_) => (words.status(outcome.status()), meaning),
+            None => (words.status(outcome.status()), BLANK.to_owned()),
+        };
         [
             name,
-            words.status(outcome.status()).to_owned(),
+            status.to_owned(),
             measured,
             or_blank(interval),
             needed,
-            remedy,
+            meaning,
         ]
+    }
+
+    /// Whether the user's own documents were all that was searched, and are too few for this gate.
+    fn is_out_of_reach(&self, outcome: &Outcome) -> bool {
+        let (metrics, options) = (&self.report.metrics, &self.report.plan.options);
+        let needed = match (outcome.gate(), outcome.measure()) {
+            (_, Measure::Count { floor, .. }) => floor,
+            (Gate::Corroboration, _) => options.min_corroboration.get() as usize,
+            _ => 0,
+        };
+        metrics.files.is_some()
+            && metrics.searches.len() <= 1
+            && metrics.pages_read == 0
+            && metrics.considered_sources < needed
     }
 
     fn shortfalls(&self) -> Vec<String> {
@@ -132,7 +152,7 @@ impl Page<'_> {
             *count <= CAVEATS_OF_A_KIND
         });
         let mut points: Vec<_> = shown
-            .map(|caveat| escape(&shorten(&caveat.to_string(), CAVEAT_CHARS)))
+            .map(|caveat| escape(&shorten(&self.words.caveat(caveat), CAVEAT_CHARS)))
             .collect();
         let left_out = self.report.caveats.len() - points.len();
         points.extend((left_out > 0).then(|| fill(self.words.more_caveats, &[&left_out])));

@@ -1,5 +1,6 @@
 //! Turns a [`Report`] into its three files.
 
+mod caveats;
 mod citations;
 mod disputes;
 mod findings;
@@ -140,8 +141,10 @@ impl Page<'_> {
                 vec![self.limitations()],
             ));
         }
+        let sources = (!self.report.sources.is_empty())
+            .then(|| vec![format!("*{}*", words.tiers), self.footnotes()]);
+        blocks.extend(self.section(Section::Sources, words.sources, sources.unwrap_or_default()));
         blocks.extend(self.section(Section::Methodology, words.methodology, self.methodology()));
-        blocks.extend(self.section(Section::Sources, words.sources, vec![self.footnotes()]));
         blocks.join("\n\n")
     }
 
@@ -193,7 +196,6 @@ impl Page<'_> {
                 &or_blank(median),
             ],
         ));
-        blocks.extend(self.legend());
         blocks
     }
 

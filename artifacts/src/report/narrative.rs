@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use admiralty_core::narrative::{Block, Statement, StatementKind, opening};
-use admiralty_core::{Claim, Credibility, Stance};
+use admiralty_core::{Claim, Stance};
 
 use super::citations::references;
 use super::words::fill;
 use super::{BLANK, Page};
-use crate::mark::{JUDGEMENT_SIGN, Section, SentenceMark, grade_sign};
+use crate::mark::{JUDGEMENT_SIGN, SOUND, Section, SentenceMark, grade_sign};
 use crate::text::{escape, joined};
 
 impl Page<'_> {
@@ -42,16 +42,25 @@ impl Page<'_> {
             .collect()
     }
 
-    /// What the short marks mean.
+    /// What the marks of grades mean, and that of a judgement if there is one.
     pub(super) fn legend(&self) -> Option<String> {
-        let [one, two, three] = [
-            Credibility::Confirmed,
-            Credibility::ProbablyTrue,
-            Credibility::PossiblyTrue,
-        ]
-        .map(grade_sign);
-        (!self.report.narrative.is_empty())
-            .then(|| fill(self.words.legend, &[&one, &two, &three, &JUDGEMENT_SIGN]))
+        let [one, two, three] = SOUND.map(grade_sign);
+        let mut sentences = self.report.narrative.iter().flat_map(Block::sentences);
+        let judgement = sentences
+            .any(|it| it.kind == StatementKind::Judgement)
+            .then(|| format!(" · {JUDGEMENT_SIGN} {}", self.words.judgement));
+        let has_marks = self
+            .report
+            .claims
+            .iter()
+            .any(|claim| !claim.credibility.needs_verification());
+        has_marks.then(|| {
+            format!(
+                "*{}{}*",
+                fill(self.words.legend, &[&one, &two, &three]),
+                judgement.unwrap_or_default()
+            )
+        })
     }
 
     /// The sentence that makes `claim`, and the heading above it.
@@ -89,6 +98,12 @@ impl Page<'_> {
                 "\n",
             ),
             Block::Table { columns, rows } => {
+                let usual = self.words.comparison.map(str::to_owned);
+                let columns = if columns[..] == ["", ""] {
+                    &usual[..]
+                } else {
+                    columns
+                };
                 let head = format!(
                     "| {} |\n|{}",
                     joined(columns.iter().map(|it| escape(it)), " | "),

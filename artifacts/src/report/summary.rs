@@ -1,5 +1,7 @@
 //! The executive summary: the answers, and which parts of the question have none.
 
+use std::collections::BTreeSet;
+
 use admiralty_core::{Caveat, Claim, Kind, Status, SubQuestion};
 
 use super::citations::references;
@@ -60,6 +62,12 @@ impl Page<'_> {
         blocks.extend(is_held_back.then(|| words.none_confirmed.to_owned()));
         blocks.extend(self.prose(None));
         blocks.extend(afterword.map(str::to_owned));
+        let origins = BTreeSet::from_iter(report.cited().map(|source| &source.origin));
+        blocks.extend(
+            (origins.len() == 1 && status != Status::NothingFound)
+                .then(|| words.one_source.to_owned()),
+        );
+        blocks.extend(self.legend());
         blocks
     }
 

@@ -1,8 +1,8 @@
-//! Reads the marked lines of a report in format 1, without knowing its language or layout.
+//! Reads the marked lines of a report, without knowing its language or layout.
 
 use admiralty_core::{ClaimId, SourceId};
 
-use crate::mark::{Mark, Section};
+use crate::mark::{Mark, SOUND, Section, grade_sign};
 use crate::text::unescape;
 use crate::trailer::written_lines;
 
@@ -33,8 +33,8 @@ pub(super) struct StatedClaim {
     pub(super) id: ClaimId,
     pub(super) text: String,
     pub(super) label: String,
-    /// The origins for and against.
-    pub(super) counts: Vec<u32>,
+    /// The origins for and against. A short mark gives none.
+    pub(super) counts: Option<Vec<u32>>,
     pub(super) supporting: Vec<SourceId>,
     /// The sources against it, and the echoes.
     pub(super) others: Vec<SourceId>,
@@ -95,8 +95,15 @@ pub(super) fn read(report: &str) -> Vec<Line> {
 
 fn stated(id: ClaimId, line: &str) -> StatedClaim {
     let (text, rest) = unescape(line);
+    let by_sign = SOUND.into_iter().find_map(|grade| {
+        let (support, remarks) = rest
+            .split_once(grade_sign(grade))
+            .filter(|(support, _)| !support.contains(' '))?;
+        Some([support, grade.label(), remarks])
+    });
     let mut parts = rest.splitn(3, "**");
-    let [support, label, remarks] = [(); 3].map(|()| parts.next().unwrap_or_default());
+    let [support, label, remarks] =
+        by_sign.unwrap_or_else(|| [(); 3].map(|()| parts.next().unwrap_or_default()));
     let before_references = remarks.split("[^").next().unwrap_or_default();
     let numbers = before_references
         .split(|c: char| !c.is_ascii_digit())
@@ -105,7 +112,7 @@ fn stated(id: ClaimId, line: &str) -> StatedClaim {
         id,
         text: text.trim().to_owned(),
         label: label.to_owned(),
-        counts: numbers.take(2).collect(),
+        counts: by_sign.is_none().then(|| numbers.take(2).collect()),
         supporting: references(support).collect(),
         others: references(remarks).collect(),
     }

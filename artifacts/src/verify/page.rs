@@ -128,7 +128,11 @@ fn check_wording(
         );
     }
     let (support, against) = (grade.counts().support(), grade.counts().against());
-    if stated.counts != [support, against] {
+    if stated
+        .counts
+        .as_ref()
+        .is_some_and(|counts| *counts != [support, against])
+    {
         fault(
             FaultKind::Count,
             format!("its counts should be {support} for and {against} against"),

@@ -118,3 +118,47 @@ fn a_real_server_gets_both_parts() {
     assert_eq!(firing.line()["sent_to"], mail["to"]);
     assert_eq!(server.line()["subject"], QUESTION);
 }
+
+#[test]
+#[ignore = "needs openssl, and python3 with the aiosmtpd package"]
+fn mail_goes_over_tls_with_a_login_and_one_refused_address_stops_no_other() {
+    let scratch = Scratch::new();
+    let certify = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    Ran::of(
+        Command::new("openssl")
+            .args(certify.split(' '))
+            .current_dir(scratch.path("")),
+        b"",
+    )
+    .exits(0);
+    for mode in ["starttls", "implicit"] {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/mcp/smtp_server.py");
+        let mut server = Running::start(
+            Command::new("python3")
+                .args([script, mode, "cert.pem", "key.pem"])
+                .current_dir(scratch.path("")),
+        );
+        let port = server.line().to_string();
+        let variables = [
+            ("SMTP_HOST", "127.0.0.1"),
+            ("SMTP_PORT", &port),
+            ("SMTP_TLS", mode),
+            ("SMTP_TO", "nobody@reader.example, a@reader.example"),
+            USER,
+            ("SMTP_PASSWORD", "right-password"),
+            ("SSL_CERT_FILE", "cert.pem"),
+        ];
+        assert!(notify(&scratch, QUESTION, &variables[..6]).contains("certificate"));
+        let said = notify(&scratch, QUESTION, &variables);
+        assert!(
+            said.contains("nobody@reader.example was refused")
+                && said.contains("a@reader.example got it"),
+            "{said}"
+        );
+        let mail = server.line();
+        assert!(
+            mail["to"] == json!(["a@reader.example"]) && mail["ehlo"] != "[127.0.0.1]",
+            "{mail}"
+        );
+    }
+}

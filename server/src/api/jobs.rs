@@ -2,8 +2,9 @@
 
 use admiralty_tasks::{Audit, AuditedSentence, CheckedClaim, GradedUrl};
 use axum::Json;
-use axum::body::Bytes;
-use axum::extract::{Query, State};
+use axum::body::{Bytes, to_bytes};
+use axum::extract::{FromRequest, Query, Request, State};
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -23,6 +24,12 @@ pub(super) fn routes() -> OpenApiRouter<Service> {
 #[serde(deny_unknown_fields)]
 struct Claim {
     claim: String,
+    /// The server's collections to search, by name, in place of its usual sources.
+    #[serde(default)]
+    collections: Vec<String>,
+    /// The same for uploaded files.
+    #[serde(default)]
+    uploads: Vec<String>,
 }
 
 /// Grades a claim against the server's sources.
@@ -31,7 +38,8 @@ async fn check(
     State(service): State<Service>,
     Json(body): Json<Claim>,
 ) -> Result<Json<CheckedClaim>, ServiceError> {
-    service.check(body.claim).await.map(Json)
+    let corpora = service.chosen(&body.collections, &body.uploads)?;
+    service.check(body.claim, corpora).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -45,6 +53,7 @@ struct Upload {
 pub(crate) struct Audited {
     summary: String,
     share_supported: Option<f64>,
+    unchecked: usize,
     sentences: Vec<AuditedSentence>,
     uncited: Vec<String>,
 }
@@ -54,6 +63,7 @@ impl From<Audit> for Audited {
         Self {
             summary: audit.summary(),
             share_supported: audit.supported().ratio(),
+            unchecked: audit.unchecked(),
             sentences: audit.sentences,
             uncited: audit.uncited,
         }
@@ -65,15 +75,25 @@ impl From<Audit> for Audited {
 async fn audit(
     State(service): State<Service>,
     Query(upload): Query<Upload>,
-    body: Bytes,
-) -> Result<Json<Audited>, ServiceError> {
-    let report = service
-        .read_report(
-            upload.format.unwrap_or_else(|| "md".to_owned()),
-            body.into(),
-        )
-        .await?;
-    Ok(Json(service.audit(report).await?.into()))
+    request: Request,
+) -> Result<Json<Audited>, Response> {
+    let (format, limit) = (
+        upload.format.unwrap_or_else(|| "md".to_owned()),
+        service.limits().file_bytes,
+    );
+    // Most of such a file is pictures and markup.
+    let body = match ["docx", "pdf", "html"].contains(&&*format.to_lowercase()) {
+ true => to_bytes(request.into_body(), limit as usize).await.map_err(|_| ServiceError::Invalid(format!("the file did not arrive within the limit of {limit} bytes (setting: limits.file_bytes)")).into_response())?,
+ false => Bytes::from_request(request, &()).await.map_err(IntoResponse::into_response)?,
+ };
+    let audit = async {
+        service
+            .audit(service.read_report(format, body.into()).await?)
+            .await
+    };
+    Ok(Json(
+        audit.await.map_err(IntoResponse::into_response)?.into(),
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -25,8 +25,8 @@ pub(super) fn routes() -> Router<Service> {
     let files = files! {
         "image/svg+xml": "icon.svg";
         "text/css; charset=utf-8": "base.css", "views.css";
-        "text/javascript; charset=utf-8": "api.js", "app.js", "ask.js", "audit.js", "dom.js",
-            "history.js", "plan.js", "progress.js", "report.js", "settings.js", "status.js",
+        "text/javascript; charset=utf-8": "api.js", "app.js", "ask.js", "audit.js", "check.js", "documents.js", "dom.js",
+            "history.js", "plan.js", "plan-text.js", "progress.js", "report.js", "settings.js", "status.js",
             "words.js";
     };
     files

@@ -125,7 +125,7 @@ async fn cancel(State(service): State<Service>, Path(id): Path<String>) -> Reply
     service.cancel(task_id(&id)?).await.map(Json)
 }
 
-/// Lets a failed task go on from its last finished step.
+/// Lets a failed or cancelled task go on from its last finished step.
 #[utoipa::path(post, path = "/research/{task_id}/retry", params(("task_id" = String, Path)), responses((status = OK, body = Task), (status = "4XX", body = Problem)))]
 async fn retry(State(service): State<Service>, Path(id): Path<String>) -> Reply<Json<Task>> {
     service.retry(task_id(&id)?).await.map(Json)

@@ -1,6 +1,10 @@
 //! A report's Markdown as the subject and the two parts of a mail.
 
+use lettre::Message;
+use lettre::message::{Mailbox, MessageBuilder, MultiPart};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
+
+use crate::ServiceError;
 
 const LONGEST_SUBJECT: usize = 150;
 
@@ -11,6 +15,22 @@ pub(super) struct Email {
 }
 
 impl Email {
+    pub(super) fn addressed(&self, from: Mailbox, to: &[Mailbox]) -> Result<Message, ServiceError> {
+        let envelope = Message::builder()
+            .from(from)
+            .message_id(None)
+            .subject(&self.subject);
+        let body = MultiPart::alternative_plain_html(self.text.clone(), self.html.clone());
+        let message = to
+            .iter()
+            .cloned()
+            .fold(envelope, MessageBuilder::to)
+            .multipart(body);
+        message.map_err(|error| {
+            ServiceError::Invalid(format!("the mail cannot be addressed: {error}"))
+        })
+    }
+
     pub(super) fn new(report: &str) -> Self {
         let events = harmless_events(report);
         let text = plain_text(&events);

@@ -41,7 +41,7 @@ fn statement(line: &str, notes: &HashMap<&str, String>) -> Option<Statement> {
         "inference" => return Some(uncited(&pattern!(r"^\*[^*]+\* ").replace(text, ""))),
         "row" => return Some(uncited(&text.trim_start_matches("| ").replace(" | ", "; "))),
         "quote" | "signal" => pattern!(r"“(.*)”((?:\[\^\d+\])+)"),
-        _ => pattern!(r"^(.*?)((?:\[\^\d+\])*)(?: \*\*[^*]+\*\* \(.*\))?$"),
+        _ => pattern!(r"^(.*?)((?:\[\^\d+\])*)(?: \*\*[^*]+\*\* \(.*\)|[①-③](?: \(.*\))?)?$"),
     };
     let (_, [claim, marks]) = shape.captures(text)?.extract();
     let numbers = pattern!(r"\d+").find_iter(marks);
@@ -91,7 +91,10 @@ fn written(line: &str, notes: &HashMap<&str, String>, report: &str) -> Vec<State
             } else {
                 uncited(words)
             };
-            if let Some(column) = columns.get(at).filter(|_| is_row) {
+            if let Some(column) = columns
+                .get(at)
+                .filter(|_| is_row && !words.ends_with(['.', '。']))
+            {
                 statement.wordings =
                     vec![Wording::of_cell(&plain(cells[0]), column, &plain(words))];
             }

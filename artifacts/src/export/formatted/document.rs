@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use admiralty_core::ClaimId;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use crate::mark::{Mark, SentenceMark};
+use crate::mark::{Mark, Section, SentenceMark};
 use crate::text::is_web;
 
 #[derive(Debug, Default)]
@@ -26,6 +26,8 @@ pub(super) enum Block {
     },
     /// Rows of cells, the head first.
     Table(Vec<Vec<Vec<Span>>>),
+    /// Where the footnotes are listed.
+    Notes,
 }
 
 #[derive(Debug)]
@@ -35,10 +37,20 @@ pub(super) enum Span {
     Emphasis(Vec<Span>),
     Link(String, Vec<Span>),
     Note(String),
-    Claim(ClaimId, Vec<Span>),
+    /// A line, with the claims that it makes.
+    Claim(Vec<ClaimId>, Vec<Span>),
+    /// Ends the heading of a section, and says which it is.
+    Section(Section),
 }
 
 type Events<'a> = Peekable<Parser<'a>>;
+
+impl Block {
+    /// Whether it is the heading of `section`.
+    pub(super) fn opens(&self, section: Section) -> bool {
+        matches!(self, Self::Heading(_, spans) if matches!(spans.last(), Some(Span::Section(own)) if *own == section))
+    }
+}
 
 impl Document {
     pub(super) fn parse(markdown: &str) -> Self {
@@ -85,13 +97,12 @@ impl Document {
                 Tag::Table(_) => blocks.push(Block::Table(children(events, |events| {
                     children(events, |events| cell(enclosed(events, depth)))
                 }))),
-                Tag::FootnoteDefinition(label) => self.notes.push((
-                    label.to_string(),
-                    children(events, |events| enclosed(events, depth))
-                        .into_iter()
-                        .flatten()
-                        .collect(),
-                )),
+                Tag::FootnoteDefinition(label) => {
+                    blocks.extend(self.notes.is_empty().then_some(Block::Notes));
+                    let text = children(events, |events| enclosed(events, depth));
+                    self.notes
+                        .push((label.to_string(), text.into_iter().flatten().collect()));
+                }
                 _ => blocks.extend(self.read_blocks(events, depth + 1)),
             }
         }
@@ -155,17 +166,21 @@ fn read_spans(events: &mut Events<'_>, depth: usize) -> Vec<Span> {
                 line_start = spans.len();
             }
             Event::InlineHtml(html) => {
-                let claim = match Mark::split(&format!(" {html}")) {
-                    Some((_, Mark::Claim(id))) => Some(id),
+                let claims = match Mark::split(&format!(" {html}")) {
+                    Some((_, Mark::Claim(id))) => vec![id],
+                    Some((_, Mark::Section(section))) => {
+                        spans.push(Span::Section(section));
+                        continue;
+                    }
                     _ => SentenceMark::parse(&html)
                         .filter(|mark| !mark.is_judgement)
-                        .and_then(|mark| mark.claims.first().copied()),
+                        .map_or_else(Vec::new, |mark| mark.claims),
                 };
-                if let Some(id) = claim {
+                if !claims.is_empty() {
                     let line = spans.split_off(line_start);
-                    spans.push(Span::Claim(id, line));
-                    line_start = spans.len();
+                    spans.push(Span::Claim(claims, line));
                 }
+                line_start = spans.len();
             }
             Event::Start(Tag::Strong) => spans.push(Span::Strong(enclosed(events, depth))),
             Event::Start(Tag::Link { dest_url, .. }) if is_web(&dest_url) => {
@@ -190,7 +205,7 @@ fn cell(spans: Vec<Span>) -> Vec<Span> {
         _ => None,
     });
     match claim {
-        Some(id) => vec![Span::Claim(id, spans)],
+        Some(id) => vec![Span::Claim(vec![id], spans)],
         None => spans,
     }
 }
@@ -198,7 +213,7 @@ fn cell(spans: Vec<Span>) -> Vec<Span> {
 pub(super) fn plain(spans: &[Span]) -> String {
     super::each(spans, |span| match span {
         Span::Text(text) => text.clone(),
-        Span::Note(_) => String::new(),
+        Span::Note(_) | Span::Section(_) => String::new(),
         Span::Strong(inner)
         | Span::Emphasis(inner)
         | Span::Link(_, inner)

@@ -28,10 +28,7 @@ pub(super) fn package(run: &Run) -> io::Result<Vec<u8>> {
         cited: Vec::new(),
         lists: Vec::new(),
     };
-    let mut body = writer.blocks(&document.blocks, "Normal", 0);
-    body += &each(&document.notes, |(_, text)| {
-        paragraph("Bibliography", "", &writer.runs(text, Face::default()))
-    });
+    let body = writer.blocks(&document.blocks, "Normal", 0);
     let east_asian = if language(run) == Language::Japanese {
         "ja-JP"
     } else {
@@ -161,6 +158,13 @@ impl Writer<'_> {
             Block::Notice(inner) => self.blocks(inner, "Quote", depth),
             Block::List { numbered, items } => self.list(*numbered, items, depth + 1),
             Block::Table(rows) => self.table(rows),
+            Block::Notes => each(self.notes, |(label, text)| {
+                paragraph(
+                    "Bibliography",
+                    "",
+                    &(text_run("", &format!("[{label}] ")) + &self.runs(text, Face::default())),
+                )
+            }),
         })
     }
 
@@ -218,6 +222,7 @@ impl Writer<'_> {
                 },
             ),
             Span::Claim(_, inner) => self.runs(inner, face),
+            Span::Section(_) => String::new(),
             Span::Link(url, inner) => {
                 let url = url.replace('"', "%22").replace('\\', "%5C");
                 field(

@@ -1,6 +1,7 @@
 //! What the reader shows for a claim: its grade, the reason, and the quotes in their sources.
 
 use admiralty::Grade;
+use admiralty_core::internal::exhibits::TableExcerpt;
 use admiralty_core::{SourceId, Stance};
 
 use super::chrome::{self, both};
@@ -27,7 +28,9 @@ pub(super) fn templates(run: &Run, snapshots: &Snapshots) -> String {
 fn template(run: &Run, claim: &ClaimRecord, grade: Grade, snapshots: &Snapshots) -> String {
     let side = |class: &str, heading: String, ids: &[SourceId]| {
         let sources = ids.iter().filter_map(|id| run.sources.get(id));
-        let cards = each(sources, |source| card(claim, source, snapshots));
+        let cards = each(sources, |source| {
+            card(claim, source, snapshots) + &repeated(run, claim, source)
+        });
         if cards.is_empty() {
             cards
         } else {
@@ -60,6 +63,32 @@ fn template(run: &Run, claim: &ClaimRecord, grade: Grade, snapshots: &Snapshots)
     )
 }
 
+/// For an echo, the source that it repeats.
+fn repeated(run: &Run, claim: &ClaimRecord, echo: &SourceRecord) -> String {
+    let counted = || {
+        claim
+            .supporting_source_ids
+            .iter()
+            .filter_map(|id| run.sources.get(id))
+    };
+    let original = counted()
+        .find(|source| source.origin == echo.origin)
+        .or_else(|| counted().next());
+    each(
+        original.filter(|_| claim.echo_source_ids.contains(&echo.id)),
+        |source| {
+            format!(
+                r#"<p class="about">{} {}</p>"#,
+                both("It repeats:", "转述自："),
+                escaped(&shorten(
+                    source.title.as_ref().unwrap_or(&source.url),
+                    NAME_CHARS
+                ))
+            )
+        },
+    )
+}
+
 fn card(claim: &ClaimRecord, source: &SourceRecord, snapshots: &Snapshots) -> String {
     let name = |text: &str| escaped(&shorten(text, NAME_CHARS));
     let mut title = name(source.title.as_ref().unwrap_or(&source.url));
@@ -79,7 +108,43 @@ fn card(claim: &ClaimRecord, source: &SourceRecord, snapshots: &Snapshots) -> St
         source
             .published_date
             .map_or_else(chrome::undated, |date| date.to_string()),
-        each(quotes, |quote| passage(quote, snapshot)),
+        each(quotes, |quote| place(quote, source)
+            + &quote
+                .table
+                .as_ref()
+                .map_or_else(|| passage(quote, snapshot), table)),
+    )
+}
+
+/// A quote's page. The script makes a link of it where a server has the file.
+fn place(quote: &QuoteRecord, source: &SourceRecord) -> String {
+    each(quote.page, |page| {
+        let words = both(&format!("Page {page}"), &format!("第 {page} 页"));
+        let anchor = match is_web(&source.url) {
+            true => link(&format!("{}#page={page}", source.url), &words),
+            false => format!(
+                r#"<a data-file="{}#page={page}" target="_blank">{words}</a>"#,
+                source.id
+            ),
+        };
+        format!(r#"<p class="about">{anchor}</p>"#)
+    })
+}
+
+fn table(excerpt: &TableExcerpt) -> String {
+    let rows = each(excerpt.rows.iter().enumerate(), |(row, cells)| {
+        let cells = each(cells.iter().enumerate(), |(column, cell)| match row {
+            0 => format!("<th>{}</th>", escaped(cell)),
+            _ if excerpt.marked.contains(&[row, column]) => {
+                format!("<td><mark>{}</mark></td>", escaped(cell))
+            }
+            _ => format!("<td>{}</td>", escaped(cell)),
+        });
+        format!("<tr>{cells}</tr>")
+    });
+    format!(
+        r#"<div class="table" tabindex="0"><table><caption>{}</caption>{rows}</table></div>"#,
+        escaped(&excerpt.caption)
     )
 }
 

@@ -8,8 +8,9 @@ use sha2::{Digest, Sha256};
 
 use super::chrome::{self, both};
 use super::document::{Block, Document, Span};
-use super::{Snapshots, charts, each, escaped, evidence, language, link};
+use super::{Snapshots, charts, each, escaped, evidence, language, link, series};
 use crate::Verification;
+use crate::mark::{Section, grade_sign};
 use crate::text::joined;
 use crate::verify::Run;
 
@@ -18,17 +19,32 @@ const SCRIPT: &str = include_str!("../../../web/reader.js");
 
 pub(super) fn page(run: &Run, found: &Verification, snapshots: &Snapshots) -> String {
     let document = Document::parse(&run.report);
-    let grades = Grades(
-        run.claims
+    let grades = Grades {
+        by_claim: run
+            .claims
             .iter()
             .map(|claim| (claim.claim_id, claim.admiralty_credibility))
             .collect(),
-    );
+        notes: &document.notes,
+    };
     let first_section = document
         .blocks
         .iter()
         .position(|block| matches!(block, Block::Heading(2, _)));
     let (opening, sections) = document.blocks.split_at(first_section.unwrap_or(0));
+    let sections = sections.chunk_by(|_, next| !matches!(next, Block::Heading(2, _)));
+    let sections = each(sections, |blocks| match blocks {
+        [heading, rest @ ..] if heading.opens(Section::Methodology) => format!(
+            r#"<details class="method"><summary>{}</summary>{}{}</details>"#,
+            grades.blocks(std::slice::from_ref(heading)),
+            charts::charts(run, &found.gates),
+            grades.blocks(rest)
+        ),
+        [heading, ..] if heading.opens(Section::Summary) => {
+            grades.blocks(blocks) + &series::charts(run)
+        }
+        _ => grades.blocks(blocks),
+    });
     // A browser hashes these after it has made line ends uniform.
     let [style, script] = [STYLE, SCRIPT].map(|source| source.replace("\r\n", "\n"));
     let [style_hash, script_hash] =
@@ -39,8 +55,8 @@ pub(super) fn page(run: &Run, found: &Verification, snapshots: &Snapshots) -> St
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
 <title>{title}</title><style>{style}</style></head>
-<body><main><header>{opening}{warning}</header>{charts}{filter}
-<article>{sections}<ul class="notes">{notes}</ul></article></main>
+<body><main><header>{opening}{warning}</header>{filter}
+<article>{sections}</article></main>
 <aside id="evidence" tabindex="-1" aria-labelledby="evidence-title"><div class="bar"><b id="evidence-title">{evidence}</b><button id="close" type="button">{close}</button></div>
 <div id="evidence-body"></div><p class="hint">{hint}</p></aside>
 {templates}<script>{script}</script></body></html>
@@ -54,18 +70,11 @@ pub(super) fn page(run: &Run, found: &Verification, snapshots: &Snapshots) -> St
         title = escaped(&document.title()),
         opening = grades.blocks(opening),
         warning = warning(found),
-        charts = charts::charts(run, &found.gates),
         filter = if run.trailer.is_some() {
             grades.filter()
         } else {
             String::new()
         },
-        sections = grades.blocks(sections),
-        notes = each(&document.notes, |(label, text)| format!(
-            r#"<li id="note-{0}" tabindex="-1"><b>{0}</b><span>{1}</span></li>"#,
-            escaped(label),
-            grades.spans(text, None)
-        )),
         evidence = both("Evidence", "证据"),
         close = both("Close", "关闭"),
         hint = both(
@@ -88,12 +97,15 @@ fn warning(found: &Verification) -> String {
 }
 
 /// Writes the report's text, with each claim in the colour of its grade.
-struct Grades(BTreeMap<ClaimId, Credibility>);
+struct Grades<'a> {
+    by_claim: BTreeMap<ClaimId, Credibility>,
+    notes: &'a [(String, Vec<Span>)],
+}
 
-impl Grades {
+impl Grades<'_> {
     fn filter(&self) -> String {
         let mut counts = BTreeMap::new();
-        for &grade in self.0.values() {
+        for &grade in self.by_claim.values() {
             counts.entry(grade.number()).or_insert((grade, 0)).1 += 1;
         }
         if counts.is_empty() {
@@ -115,6 +127,16 @@ impl Grades {
         each(blocks, |block| match block {
             Block::Heading(level, text) => {
                 format!("\n<h{level}>{}</h{level}>", self.spans(text, None))
+            }
+            Block::Notes => {
+                let note = |(label, text): &(String, Vec<Span>)| {
+                    format!(
+                        r#"<li id="note-{0}" tabindex="-1"><b>[{0}]</b> <span>{1}</span></li>"#,
+                        escaped(label),
+                        self.spans(text, None)
+                    )
+                };
+                format!(r#"<ul class="notes">{}</ul>"#, each(self.notes, note))
             }
             Block::Paragraph(text) => format!("<p>{}</p>", self.spans(text, None)),
             Block::Notice(inner) => format!("<blockquote>{}</blockquote>", self.blocks(inner)),
@@ -157,7 +179,8 @@ impl Grades {
                 r##"<sup><a href="#note-{0}">{0}</a></sup>"##,
                 escaped(label)
             ),
-            Span::Claim(id, inner) => self.claim(*id, inner),
+            Span::Claim(ids, inner) => self.claim(ids, inner),
+            Span::Section(_) => String::new(),
         };
         let are_notes = |a: &Span, b: &Span| matches!((a, b), (Span::Note(_), Span::Note(_)));
         each(spans.chunk_by(are_notes), |group| {
@@ -165,13 +188,20 @@ impl Grades {
         })
     }
 
-    fn claim(&self, id: ClaimId, line: &[Span]) -> String {
-        let Some(&grade) = self.0.get(&id) else {
+    fn claim(&self, ids: &[ClaimId], line: &[Span]) -> String {
+        let (id, grades) = (
+            joined(ids, " "),
+            ids.iter().filter_map(|id| self.by_claim.get(id)),
+        );
+        let Some(&grade) = grades.max_by_key(|grade| grade.number()) else {
             return self.spans(line, None);
         };
-        let label = line.iter().position(|span| matches!(span, Span::Strong(_)));
-        let (text, rest) = line.split_at(label.unwrap_or(line.len()));
-        let (label, remarks) = rest.split_at(rest.len().min(1));
+        let is_label = |span: &Span| matches!(span, Span::Strong(_));
+        let is_sign =
+            |span: &Span| matches!(span, Span::Text(text) if text.starts_with(grade_sign(grade)));
+        let at = line.iter().position(|span| is_label(span) || is_sign(span));
+        let (text, rest) = line.split_at(at.unwrap_or(line.len()));
+        let (label, remarks) = rest.split_at(usize::from(rest.first().is_some_and(is_label)));
         let [text, label, remarks] =
             [text, label, remarks].map(|part| self.spans(part, Some(grade)));
         format!(

@@ -12,6 +12,8 @@ use std::fmt::{Display, Write};
 use admiralty_core::{Credibility, Language};
 use admiralty_gates::{Gate, Status};
 
+use super::caveats::Notices;
+
 const GATES: [Gate; 6] = [
     Gate::Groundedness,
     Gate::SourceQuality,
@@ -57,8 +59,20 @@ pub(crate) struct Words {
     pub(super) and: &'static str,
     /// The date, the length, sources cited, sources considered, the Tier 1/2 share, the median date.
     pub(super) byline: &'static str,
-    /// The signs of grades 1 to 3, and that of a judgement.
+    /// The signs of grades 1 to 3.
     pub(super) legend: &'static str,
+    pub(super) judgement: &'static str,
+    pub(super) tiers: &'static str,
+    pub(super) one_source: &'static str,
+    /// The number of the source that is repeated.
+    pub(super) repeats: &'static str,
+    pub(super) only_a_signal: &'static str,
+    /// The heads of a comparison's two columns.
+    pub(super) comparison: [&'static str; 2],
+    /// The result of a gate that the user's documents are too few for, and what that means.
+    pub(super) out_of_reach: [&'static str; 2],
+    /// None for English, in which they print themselves.
+    pub(super) notices: Option<Notices>,
     pub(super) judge_unavailable: &'static str,
     pub(super) contested: &'static str,
     pub(super) unverified: &'static str,
@@ -112,8 +126,8 @@ pub(crate) struct Words {
     pub(super) gate_columns: [&'static str; 6],
     /// In the order of [`GATES`].
     pub(super) gate_names: [&'static str; 6],
-    /// In the order of [`GATES`].
-    pub(super) remedies: [&'static str; 6],
+    /// What each means for the reader when it fails, in the order of [`GATES`].
+    pub(super) meanings: [&'static str; 6],
     pub(super) passed: &'static str,
     pub(super) failed: &'static str,
     pub(super) not_measurable: &'static str,
@@ -149,8 +163,8 @@ pub(crate) struct Words {
     pub(super) confidential: &'static str,
     /// How much failed a check.
     pub(super) language_models: &'static str,
-    /// The model, its role, calls, tokens in, tokens out, the cost.
     pub(super) models_failed: &'static str,
+    /// The model, its role, calls, tokens in, tokens out, the cost.
     pub(super) model_calls: &'static str,
     pub(super) no_language_model: &'static str,
 }
@@ -171,10 +185,10 @@ impl Words {
         self.labels[usize::from(credibility.number()) - 1]
     }
 
-    /// A gate's name and its remedy.
+    /// A gate's name and what its failure means.
     pub(crate) fn gate(&self, gate: Gate) -> (String, String) {
         match GATES.iter().position(|&known| known == gate) {
-            Some(at) => (self.gate_names[at].to_owned(), self.remedies[at].to_owned()),
+            Some(at) => (self.gate_names[at].to_owned(), self.meanings[at].to_owned()),
             None => (gate.to_string(), gate.remedy().to_string()),
         }
     }
