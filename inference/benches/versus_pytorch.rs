@@ -1,10 +1,10 @@
-//! Times the English judge beside PyTorch, on the same weights, pairs and threads.
+//! Times the English judge beside PyTorch and ONNX Runtime, on the same weights, pairs and threads.
 //!
 //! ```sh
 //! PYTHON=python3 cargo bench -p admiralty-inference -- [PAIRS.jsonl [LIMIT]]
 //! ```
 //!
-//! `PYTHON` needs `torch` and `transformers`. Each line has `text` and `claim`, or `first` and
+//! `PYTHON` needs `torch`, `transformers`, `onnx` and `onnxruntime`. Each line has `text` and `claim`, or `first` and
 //! `second`. `RAYON_NUM_THREADS` sets the threads of both sides.
 
 #![allow(clippy::print_stdout)]
@@ -24,6 +24,8 @@ use serde::Deserialize;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const BATCH_SIZES: [usize; 2] = [1, 8];
+/// Each script and its precision. The first gives the labels that the others are compared with.
+const RIVALS: [(&str, &str); 4] = [("pytorch", "float32"), ("pytorch", "bfloat16"), ("onnx_runtime", "float32"), ("onnx_runtime", "int8")];
 
 #[derive(Deserialize)]
 struct Line {
@@ -71,20 +73,20 @@ fn main() -> Result<()> {
             "batches of {batch_size}\n  int8: {:.1} ms a pair",
             milliseconds(&ours)
         );
-        for dtype in ["float32", "bfloat16"] {
-            let Some(theirs) = run_pytorch(&judge_folder, &pairs, batch_size, dtype)? else {
-                println!("  PyTorch {dtype}: not supported by this CPU");
+        let mut reference = Vec::new();
+        for (runtime, dtype) in RIVALS {
+            let Some(theirs) = run_python(runtime, &judge_folder, &pairs, batch_size, dtype)? else {
+                println!("  {runtime} {dtype}: not supported by this CPU");
                 continue;
             };
-            let ratio = theirs.seconds / ours.seconds;
-            println!(
-                "  PyTorch {dtype}: {:.1} ms a pair, {ratio:.2} times as long",
-                milliseconds(&theirs)
-            );
-            if dtype == "float32" {
+            if reference.is_empty() {
                 fastest_f32 = fastest_f32.min(milliseconds(&theirs));
-                print_agreement(&ours.logits, &theirs.logits);
+                reference.clone_from(&theirs.logits);
+                print_agreement(&ours.logits, &reference);
             }
+            let ratio = theirs.seconds / ours.seconds;
+            println!("  {runtime} {dtype}: {:.1} ms a pair, {ratio:.2} times as long", milliseconds(&theirs));
+            print_agreement(&theirs.logits, &reference);
         }
     }
     println!(
@@ -136,7 +138,8 @@ fn run_ours(model: &PairClassifier, pairs: &[(&str, &str)], batch_size: usize) -
     })
 }
 
-fn run_pytorch(
+fn run_python(
+    script: &str,
     folder: &Path,
     pairs: &[(&str, &str)],
     batch_size: usize,
@@ -144,7 +147,7 @@ fn run_pytorch(
 ) -> Result<Option<Run>> {
     let python = env::var("PYTHON").unwrap_or("python3".to_owned());
     let mut child = Command::new(&python)
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/pytorch.py"))
+        .arg(format!("{}/benches/{script}.py", env!("CARGO_MANIFEST_DIR")))
         .env("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -152,6 +155,7 @@ fn run_pytorch(
         .map_err(|error| format!("cannot start {python}: {error}"))?;
     let request = serde_json::json!({
         "folder": folder,
+        "scratch": env!("CARGO_TARGET_TMPDIR"),
         "threads": rayon::current_num_threads(),
         "batch_size": batch_size,
         "dtype": dtype,
@@ -160,7 +164,7 @@ fn run_pytorch(
     let sent = serde_json::to_writer(child.stdin.take().ok_or("no pipe to Python")?, &request);
     let output = child.wait_with_output()?;
     if sent.is_err() || !output.status.success() {
-        return Err("Python failed: set PYTHON to one that has torch and transformers".into());
+        return Err("Python failed: set PYTHON to one that has torch, transformers, onnx and onnxruntime".into());
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }

@@ -19,7 +19,7 @@ use crate::services;
 const HOME: &str = "DEEP_RESEARCH_HOME";
 const CONFIG: &str = "DEEP_RESEARCH_CONFIG";
 
-/// Every setting, from the config file and the environment. `docs/configuration.md` lists them.
+/// Every setting, from the config file and the environment. `docs/reference/configuration.md` lists them.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

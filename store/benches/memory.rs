@@ -1,4 +1,4 @@
-//! Compares a look-up among 100,000 findings with one among 10,000. See docs/memory.md.
+//! Compares a look-up among 100,000 findings with one among 10,000. See docs/reference/memory.md.
 #![allow(clippy::print_stdout)]
 
 use std::error::Error;

@@ -1,4 +1,4 @@
-//! Reads the data files that are compiled into the crate. `docs/registry.md` gives their format.
+//! Reads the data files that are compiled into the crate. `docs/reference/registry.md` gives their format.
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};

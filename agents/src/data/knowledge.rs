@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use admiralty_core::{Budget, Caveat, Ranking, Spending};
 
-use crate::data::claims::{Claims, Earlier};
+use crate::data::check::Check;
+use crate::data::claims::{Claims, Earlier, Origin};
 use crate::data::draft::Draft;
 use crate::data::manuscript::Manuscript;
 use crate::data::search_log::SearchLog;
@@ -17,11 +18,20 @@ pub(crate) struct Knowledge {
     pub drafts: Vec<Draft>,
     pub findings: Findings,
     pub claims: Claims,
+    /// Of drafts that were judged while the run waited for services.
+    pub early_checks: Vec<(Origin, Check)>,
     /// The claims of the run that is followed up, once they have been taken over.
     pub earlier: Option<Vec<Earlier>>,
     pub rankings: Vec<Ranking>,
     pub manuscript: Manuscript,
     pub account: Account,
+}
+
+impl Knowledge {
+    pub(crate) fn early_check(&self, draft: &Draft) -> Option<&Check> {
+        let found = self.early_checks.iter().find(|(origin, _)| origin.draft() == Some(draft));
+        found.map(|(_, check)| check)
+    }
 }
 
 /// What a run has used and lost.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::run::drafting::{DraftClaims, FallBack};
 use crate::run::gathering::{FetchPages, Inherit, Prepare, SendSearches, Survey};
+use crate::run::meanwhile::WhileJudging;
 use crate::run::recovering::{Replan, RetryFailures, most_have_failed};
 use crate::run::red_and_blue::{
     FindFlaws, PatchFlaws, Patched, SortFlaws, has_new_flaw, is_patched,
@@ -69,8 +70,8 @@ macro_rules! course {
 course! {
     Approved:   Idle,                     Retrieve, then Prepare;
     Prepare:    Prepare,                  Retrieve, then Search;
-    Search:     SendSearches,             Retrieve, then Read;
-    Read:       FetchPages,               Retrieve, then Inherit;
+    Search:     WhileJudging<SendSearches>, Retrieve, then Read;
+    Read:       WhileJudging<FetchPages>, Retrieve, then Inherit;
     Inherit:    Inherit,                  Retrieve, if awaits_revision => Revise, if is_researching => Turn, then Draft;
     // With a language model.
     Turn:       TakeTurns,                Draft,    if RunState::has_wave => Search, if is_researching => Turn, if has_writer => Compose, then FallBack;

@@ -9,6 +9,7 @@ pub(crate) mod drafting;
 pub(crate) mod finish;
 pub(crate) mod gathering;
 pub(crate) mod inquiry;
+mod meanwhile;
 pub(crate) mod recovering;
 pub(crate) mod red_and_blue;
 pub(crate) mod researching;

@@ -153,7 +153,7 @@ fn keep(
         denied_by,
     } = outcome;
     let product = match stage {
-        _ if output.is_null() => Ok(product),
+        _ if output.is_null() || output.get("Early").is_some() => Ok(product),
         StageName::Prepare => serde_json::from_value(output)
             .map(|(plan, caveats)| Some(FirstProduct::Identified(plan, caveats))),
         StageName::Search => {

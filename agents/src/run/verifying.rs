@@ -28,6 +28,8 @@ use crate::verify::second_judge::{Doubt, doubts, settle};
 pub(crate) struct CheckJob {
     origin: Origin,
     earlier: Option<(ClaimKey, Check)>,
+    /// What was judged of a new claim while the run waited for services.
+    head_start: Option<Check>,
     near: Vec<NearSource>,
 }
 
@@ -36,6 +38,7 @@ impl CheckJob {
         Self {
             origin,
             earlier: None,
+            head_start: None,
             near: Vec::new(),
         }
     }
@@ -44,6 +47,7 @@ impl CheckJob {
         Self {
             origin: claim.origin.clone(),
             earlier: Some((claim.key, claim.check.clone())),
+            head_start: None,
             near,
         }
     }
@@ -77,7 +81,7 @@ impl<D: Due> Stage for CheckClaims<D> {
         run: &RunContext<'_>,
     ) -> Result<(Self::Output, Spending), PortError> {
         let (key, earlier) = job.earlier.unzip();
-        let check = check_claim(run, &job.origin, &job.near, earlier).await?;
+        let check = check_claim(run, &job.origin, &job.near, earlier.or(job.head_start)).await?;
         free((key, job.origin, check))
     }
 
@@ -107,6 +111,8 @@ pub(crate) async fn with_near_pages(
     let nearest = nearest(&state.context()?, &state.knowledge.sources, &texts).await?;
     for (job, near) in jobs.iter_mut().zip(nearest) {
         job.near = near;
+        let draft = job.origin.draft().filter(|_| job.earlier.is_none());
+        job.head_start = draft.and_then(|draft| state.knowledge.early_check(draft).cloned());
     }
     jobs.retain(|job| job.earlier.is_none() || !job.near.is_empty());
     Ok(jobs)
@@ -119,6 +125,14 @@ pub(crate) fn first_checks(drafts: Vec<Draft>) -> Vec<CheckJob> {
         .collect()
 }
 
+/// The drafts that are claims already, and the best of this round's others.
+pub(crate) fn best_drafts(state: &RunState<'_>) -> (Vec<Draft>, Vec<Draft>) {
+    let Knowledge { claims, drafts, .. } = &state.knowledge;
+    let kept = Vec::from_iter(claims.proposed().filter_map(|claim| claim.draft().cloned()));
+    let new = select(&state.plan, &drafts[state.schedule.rounds.round_start.1..], &kept);
+    (kept, new)
+}
+
 /// This round's best drafts, the question's premises and the claims that are followed up; and those
 /// that were checked before.
 pub(crate) struct ThisRound;
@@ -126,18 +140,8 @@ pub(crate) struct ThisRound;
 #[async_trait]
 impl Due for ThisRound {
     async fn due(state: &RunState<'_>) -> Result<Vec<CheckJob>, PortError> {
-        let Knowledge {
-            claims,
-            drafts,
-            earlier,
-            ..
-        } = &state.knowledge;
-        let kept = Vec::from_iter(claims.proposed().filter_map(|claim| claim.draft().cloned()));
-        let new = select(
-            &state.plan,
-            &drafts[state.schedule.rounds.round_start.1..],
-            &kept,
-        );
+        let Knowledge { claims, earlier, .. } = &state.knowledge;
+        let (kept, new) = best_drafts(state);
         let mut jobs = Vec::from_iter(
             claims
                 .proposed()

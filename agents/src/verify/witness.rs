@@ -14,6 +14,16 @@ pub(crate) struct Witness<'a> {
     pub text: Arc<SourceText>,
     pub excerpt: SourceExcerpt,
     sections: Vec<Section>,
+    /// What others call it, if its file's name says so.
+    designation: Option<String>,
+}
+
+/// "RFC 791" for the file `specs/rfc0791.txt`.
+fn designation(file: &str) -> Option<String> {
+    let stem = std::path::Path::new(file).file_stem()?.to_str()?;
+    let (series, number) = stem.split_at(stem.find(|c: char| !c.is_alphabetic())?);
+    let number: u32 = number.trim_start_matches(['-', '_', ' ']).parse().ok()?;
+    (!series.is_empty()).then(|| format!("{} {number}", series.to_uppercase()))
 }
 
 impl<'a> Witness<'a> {
@@ -47,6 +57,7 @@ impl<'a> Witness<'a> {
             excerpt: text.joined(stretches),
             text,
             sections,
+            designation: source.file.as_deref().and_then(designation),
         }
     }
 
@@ -60,7 +71,7 @@ impl<'a> Witness<'a> {
     pub(crate) fn speaking<'b>(&'b self, words: &'b str) -> Passage<'b> {
         let (source, mut passage) = (self.source, Passage::new(words));
         (passage.title, passage.published) = (source.title.as_deref(), source.published);
-        passage.publisher = source.issuer.as_deref().or(source.publisher.as_deref());
+        passage.publisher = source.issuer.as_deref().or(source.publisher.as_deref()).or(self.designation.as_deref());
         passage
     }
 
@@ -116,6 +127,7 @@ impl<'a> Witness<'a> {
             &source.publisher,
             &source.author,
             &source.file,
+            &self.designation,
         ];
         let names = Vec::from_iter(
             names
@@ -125,20 +137,27 @@ impl<'a> Witness<'a> {
                 .chain([address])
                 .chain(title),
         );
-        // A file may be called "pep-0703" for "PEP 703".
-        let names = names.join(". ");
-        let numbers = names
-            .split(|c: char| !c.is_ascii_digit())
-            .map(|digits| digits.trim_start_matches('0'));
-        Terms::of(&format!("{names} {}", Vec::from_iter(numbers).join(" ")))
+        Terms::of(&names.join(". "))
     }
 
     /// Its title and its issuer, and the headings and table caption at this byte.
     pub(crate) fn context_at(&self, byte: usize) -> String {
-        let names = [&self.source.title, &self.source.issuer]
+        let names = [&self.source.title, &self.source.issuer, &self.designation]
             .into_iter()
             .flatten()
             .map(String::as_str);
         Vec::from_iter(names.chain(self.text.snapshot.context(&(byte..byte + 1)))).join(". ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::designation;
+
+    #[test]
+    fn a_numbered_file_is_known_by_its_series_and_number() {
+        assert_eq!(designation("specs/rfc0791.txt").as_deref(), Some("RFC 791"));
+        assert_eq!(designation("pep-0008.rst").as_deref(), Some("PEP 8"));
+        assert_eq!([designation("minutes.md"), designation("2031-05.md")], [None, None]);
     }
 }

@@ -56,7 +56,7 @@ pub(crate) async fn compose(
     Ok((answer.value, answer.spending))
 }
 
-/// The words that a judgement, a heading or a label may use: the question's and the passages'.
+/// The words that a judgement, a heading or a label may use: the question's, today's date and the passages'.
 pub(super) fn known_words(
     run: &RunContext<'_>,
     dossier: &Dossier,
@@ -64,8 +64,9 @@ pub(super) fn known_words(
 ) -> String {
     let instructions = run.plan.options.instructions.as_deref().unwrap_or_default();
     format!(
-        "{}\n\n{instructions}\n\n{}",
+        "{}\n\n{instructions}\n\n{}\n\n{}",
         run.plan.question,
+        run.today,
         shelf.words(&dossier.passages)
     )
 }

@@ -6,6 +6,7 @@ use admiralty_evidence::text::sentences;
 use crate::data::manuscript::{Line, Standing};
 use crate::data::passage_id::PassageId;
 use crate::data::wording::Wording;
+use crate::language::grammar::has_finite_verb;
 use crate::write::judgement::reads_as_judgement;
 
 /// What stands in a judgement's brackets, before its passages.
@@ -93,7 +94,8 @@ pub(crate) fn blocks(markdown: &str) -> Vec<Block<Line>> {
 /// The sentences of `text`, each with the context of `like`. One that cites nothing takes its
 /// neighbours' passages, or else the `inherited` ones.
 pub(crate) fn lines_of(text: &str, like: &Wording, inherited: &[PassageId]) -> Vec<Line> {
-    let (words, marks) = without_citations(text);
+    let text = with_run_in_label(text);
+    let (words, marks) = without_citations(&text);
     let ranges = sentences(&words);
     let mut own = vec![Vec::new(); ranges.len()];
     for (at, mark) in &marks {
@@ -134,6 +136,14 @@ pub(crate) fn lines_of(text: &str, like: &Wording, inherited: &[PassageId]) -> V
         }
     };
     ranges.into_iter().zip(own).map(line).collect()
+}
+
+/// "**Cost.** It is cheap." becomes "Cost: It is cheap.", since a label alone is no claim.
+fn with_run_in_label(text: &str) -> String {
+    match text.strip_prefix("**").and_then(|it| it.split_once(".** ")) {
+        Some((label, rest)) if !label.contains(['*', '[']) && !has_finite_verb(label) && !reads_as_judgement(label) => format!("{label}: {rest}"),
+        _ => text.to_owned(),
+    }
 }
 
 /// A line as the writer would have typed it.
@@ -225,6 +235,12 @@ fn is_rule(line: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bold_label_joins_the_sentence_after_it() {
+        let lines = lines_of("**Fares.** A ticket costs 4 crowns [S1.3].", &Wording::default(), &[]);
+        assert_eq!(Vec::from_iter(lines.iter().map(typed)), ["Fares: A ticket costs 4 crowns. [S1.3]"]);
+    }
 
     #[test]
     fn sentences_cells_and_items_get_their_citations_and_context() {
