@@ -104,9 +104,9 @@ fn a_missing_judge_is_said_first_and_no_caveat_is_crowded_out() {
 }
 
 #[test]
-fn gates_are_given_with_counts_interval_and_remedy() {
+fn gates_are_given_with_counts_interval_and_meaning() {
     let methodology = section(&Sample::new().report, "methodology");
-    assert!(methodology.contains("| **failed** | 2/6 (33.3%) | 9.7% – 70.0% | 80% | search again for the claims with too few origins |"));
+    assert!(methodology.contains("| **failed** | 2/6 (33.3%) | 9.7% – 70.0% | 80% | Many claims rest on one source. Check those before you rely on them. |"));
     assert!(methodology.contains("Sources cited: 5, where the aim is 15 or more."));
 }
 

@@ -58,13 +58,7 @@ fn a_raised_grade_is_caught() {
                 (json!(1), json!("CONFIRMED"));
         });
     };
-    let in_text = |dir: &Path| {
-        in_report(
-            dir,
-            "long.[^1] **PROBABLY TRUE**",
-            "long.[^1] **CONFIRMED**",
-        )
-    };
+    let in_text = |dir: &Path| in_report(dir, "long.[^1]②", "long.[^1]①");
     assert_fault(&tampered(in_evidence), Grade, Artifact::Evidence);
     assert_fault(&tampered(in_text), Grade, Artifact::Report);
     let in_both = tampered(|dir| {
@@ -333,7 +327,7 @@ fn a_newer_format_and_a_folder_without_a_run_are_refused() {
     let dir = Sample::new().publish();
     in_report(
         dir.path(),
-        "\"format_version\":1,\"date\"",
+        "\"format_version\":2,\"date\"",
         "\"format_version\":3,\"day\"",
     );
     assert!(matches!(Filed::read(&dir), Err(ReadError::NewerFormat(3))));

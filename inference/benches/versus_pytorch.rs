@@ -25,7 +25,12 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const BATCH_SIZES: [usize; 2] = [1, 8];
 /// Each script and its precision. The first gives the labels that the others are compared with.
-const RIVALS: [(&str, &str); 4] = [("pytorch", "float32"), ("pytorch", "bfloat16"), ("onnx_runtime", "float32"), ("onnx_runtime", "int8")];
+const RIVALS: [(&str, &str); 4] = [
+    ("pytorch", "float32"),
+    ("pytorch", "bfloat16"),
+    ("onnx_runtime", "float32"),
+    ("onnx_runtime", "int8"),
+];
 
 #[derive(Deserialize)]
 struct Line {
@@ -75,7 +80,8 @@ fn main() -> Result<()> {
         );
         let mut reference = Vec::new();
         for (runtime, dtype) in RIVALS {
-            let Some(theirs) = run_python(runtime, &judge_folder, &pairs, batch_size, dtype)? else {
+            let Some(theirs) = run_python(runtime, &judge_folder, &pairs, batch_size, dtype)?
+            else {
                 println!("  {runtime} {dtype}: not supported by this CPU");
                 continue;
             };
@@ -85,7 +91,10 @@ fn main() -> Result<()> {
                 print_agreement(&ours.logits, &reference);
             }
             let ratio = theirs.seconds / ours.seconds;
-            println!("  {runtime} {dtype}: {:.1} ms a pair, {ratio:.2} times as long", milliseconds(&theirs));
+            println!(
+                "  {runtime} {dtype}: {:.1} ms a pair, {ratio:.2} times as long",
+                milliseconds(&theirs)
+            );
             print_agreement(&theirs.logits, &reference);
         }
     }
@@ -147,7 +156,10 @@ fn run_python(
 ) -> Result<Option<Run>> {
     let python = env::var("PYTHON").unwrap_or("python3".to_owned());
     let mut child = Command::new(&python)
-        .arg(format!("{}/benches/{script}.py", env!("CARGO_MANIFEST_DIR")))
+        .arg(format!(
+            "{}/benches/{script}.py",
+            env!("CARGO_MANIFEST_DIR")
+        ))
         .env("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -164,7 +176,10 @@ fn run_python(
     let sent = serde_json::to_writer(child.stdin.take().ok_or("no pipe to Python")?, &request);
     let output = child.wait_with_output()?;
     if sent.is_err() || !output.status.success() {
-        return Err("Python failed: set PYTHON to one that has torch, transformers, onnx and onnxruntime".into());
+        return Err(
+            "Python failed: set PYTHON to one that has torch, transformers, onnx and onnxruntime"
+                .into(),
+        );
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }

@@ -22,7 +22,8 @@ pub(crate) struct Slot {
     pub service: String,
     pub sub_question: Option<SubQuestionId>,
     pub calls_out: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// For a person who watches. It is not stored, since the state holds no text.
+    #[serde(skip)]
     pub detail: Option<String>,
     pub outcome: Option<ContentHash>,
 }

@@ -1,7 +1,7 @@
 //! Ties each sentence of a report to the addresses that it cites.
 //!
 //! `blocks` parts the body from the references, `inline` takes the citations out of a block,
-//! `foreign` makes sentences of the blocks, and `own` reads our own reports by their marks.
+//! `foreign` makes sentences of the blocks, and `own` and `exported` read our own reports.
 
 /// A regular expression that is compiled once.
 macro_rules! pattern {
@@ -15,6 +15,7 @@ macro_rules! pattern {
 
 mod author_year;
 mod blocks;
+mod exported;
 mod factual;
 mod foreign;
 mod inline;
@@ -100,8 +101,13 @@ pub fn statements_within(markdown: &str, limits: &Limits) -> Result<Vec<Statemen
         .replace('\u{FEFF}', "")
         .replace("\r\n", "\n")
         .replace('\r', "\n");
+    let read_unmarked = if exported::is_exported(&text) {
+        exported::read
+    } else {
+        foreign::read
+    };
     let (mut found, listed) = own::read(&text)
-        .or_else(|| foreign::read(&text, limits.page_bytes as usize))
+        .or_else(|| read_unmarked(&text, limits.page_bytes as usize))
         .ok_or(TaskError::TooManyCitations(limits.page_bytes))?;
     let mut seen: HashSet<_> = found.iter().flat_map(|it| it.urls.clone()).collect();
     for mut urls in listed {

@@ -29,7 +29,10 @@ pub(crate) struct Knowledge {
 
 impl Knowledge {
     pub(crate) fn early_check(&self, draft: &Draft) -> Option<&Check> {
-        let found = self.early_checks.iter().find(|(origin, _)| origin.draft() == Some(draft));
+        let found = self
+            .early_checks
+            .iter()
+            .find(|(origin, _)| origin.draft() == Some(draft));
         found.map(|(_, check)| check)
     }
 }

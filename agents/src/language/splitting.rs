@@ -104,7 +104,12 @@ fn subject_of(sentence: &str) -> Option<String> {
         .iter()
         .rposition(|word| word.ends_with(','))
         .map_or(0, |at| at + 1);
-    (verb - start <= LONGEST_SUBJECT_WORDS).then(|| words[start..verb].join(" ").trim_end_matches(',').to_owned())
+    (verb - start <= LONGEST_SUBJECT_WORDS).then(|| {
+        words[start..verb]
+            .join(" ")
+            .trim_end_matches(',')
+            .to_owned()
+    })
 }
 
 #[cfg(test)]

@@ -14,7 +14,9 @@ use crate::depth::Depth;
 use crate::run::budget::Need;
 use crate::run::stage::{Stage, Task};
 use crate::run::state::RunState;
-use crate::run::verifying::{CheckClaims, CheckJob, Due, best_drafts, first_checks, with_near_pages};
+use crate::run::verifying::{
+    CheckClaims, CheckJob, Due, best_drafts, first_checks, with_near_pages,
+};
 
 /// The stage `S`, and beside it early checks. A draft that becomes a claim is then judged only against newer sources.
 pub(crate) struct WhileJudging<S>(PhantomData<S>);
@@ -51,18 +53,28 @@ impl<S: Stage> Stage for WhileJudging<S> {
             true => CheckClaims::<Unjudged>::lay_out(state).await?,
             false => Vec::new(),
         };
-        let early = early.into_iter().map(|task| task.map(|job| Either::Early(job.into())));
-        Ok(own.into_iter().map(|task| task.map(Either::Own)).chain(early).collect())
+        let early = early
+            .into_iter()
+            .map(|task| task.map(|job| Either::Early(job.into())));
+        Ok(own
+            .into_iter()
+            .map(|task| task.map(Either::Own))
+            .chain(early)
+            .collect())
     }
 
-    async fn perform(job: Self::Job, run: &RunContext<'_>) -> Result<(Self::Output, Spending), PortError> {
+    async fn perform(
+        job: Self::Job,
+        run: &RunContext<'_>,
+    ) -> Result<(Self::Output, Spending), PortError> {
         match job {
             Either::Own(job) => {
                 let (output, spending) = S::perform(job, run).await?;
                 Ok((Either::Own(output), spending))
             }
             Either::Early(job) => {
-                let ((_, origin, check), spending) = CheckClaims::<Unjudged>::perform(*job, run).await?;
+                let ((_, origin, check), spending) =
+                    CheckClaims::<Unjudged>::perform(*job, run).await?;
                 Ok((Either::Early((origin, check).into()), spending))
             }
         }

@@ -105,7 +105,16 @@ impl<J> Task<J> {
     }
 
     pub(crate) fn map<K>(self, wrap: impl FnOnce(J) -> K) -> Task<K> {
-        Task { version: self.version, service: self.service, sub_question: self.sub_question, detail: self.detail, need: self.need, allowance: self.allowance, spare: self.spare, job: wrap(self.job) }
+        Task {
+            version: self.version,
+            service: self.service,
+            sub_question: self.sub_question,
+            detail: self.detail,
+            need: self.need,
+            allowance: self.allowance,
+            spare: self.spare,
+            job: wrap(self.job),
+        }
     }
 
     pub(crate) fn within(self, allowance: Allowance) -> Self {

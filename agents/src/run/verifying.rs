@@ -129,7 +129,11 @@ pub(crate) fn first_checks(drafts: Vec<Draft>) -> Vec<CheckJob> {
 pub(crate) fn best_drafts(state: &RunState<'_>) -> (Vec<Draft>, Vec<Draft>) {
     let Knowledge { claims, drafts, .. } = &state.knowledge;
     let kept = Vec::from_iter(claims.proposed().filter_map(|claim| claim.draft().cloned()));
-    let new = select(&state.plan, &drafts[state.schedule.rounds.round_start.1..], &kept);
+    let new = select(
+        &state.plan,
+        &drafts[state.schedule.rounds.round_start.1..],
+        &kept,
+    );
     (kept, new)
 }
 
@@ -140,7 +144,9 @@ pub(crate) struct ThisRound;
 #[async_trait]
 impl Due for ThisRound {
     async fn due(state: &RunState<'_>) -> Result<Vec<CheckJob>, PortError> {
-        let Knowledge { claims, earlier, .. } = &state.knowledge;
+        let Knowledge {
+            claims, earlier, ..
+        } = &state.knowledge;
         let (kept, new) = best_drafts(state);
         let mut jobs = Vec::from_iter(
             claims

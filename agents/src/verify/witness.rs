@@ -71,7 +71,11 @@ impl<'a> Witness<'a> {
     pub(crate) fn speaking<'b>(&'b self, words: &'b str) -> Passage<'b> {
         let (source, mut passage) = (self.source, Passage::new(words));
         (passage.title, passage.published) = (source.title.as_deref(), source.published);
-        passage.publisher = source.issuer.as_deref().or(source.publisher.as_deref()).or(self.designation.as_deref());
+        passage.publisher = source
+            .issuer
+            .as_deref()
+            .or(source.publisher.as_deref())
+            .or(self.designation.as_deref());
         passage
     }
 
@@ -158,6 +162,9 @@ mod tests {
     fn a_numbered_file_is_known_by_its_series_and_number() {
         assert_eq!(designation("specs/rfc0791.txt").as_deref(), Some("RFC 791"));
         assert_eq!(designation("pep-0008.rst").as_deref(), Some("PEP 8"));
-        assert_eq!([designation("minutes.md"), designation("2031-05.md")], [None, None]);
+        assert_eq!(
+            [designation("minutes.md"), designation("2031-05.md")],
+            [None, None]
+        );
     }
 }

@@ -141,7 +141,13 @@ pub(crate) fn lines_of(text: &str, like: &Wording, inherited: &[PassageId]) -> V
 /// "**Cost.** It is cheap." becomes "Cost: It is cheap.", since a label alone is no claim.
 fn with_run_in_label(text: &str) -> String {
     match text.strip_prefix("**").and_then(|it| it.split_once(".** ")) {
-        Some((label, rest)) if !label.contains(['*', '[']) && !has_finite_verb(label) && !reads_as_judgement(label) => format!("{label}: {rest}"),
+        Some((label, rest))
+            if !label.contains(['*', '['])
+                && !has_finite_verb(label)
+                && !reads_as_judgement(label) =>
+        {
+            format!("{label}: {rest}")
+        }
         _ => text.to_owned(),
     }
 }
@@ -238,8 +244,15 @@ mod tests {
 
     #[test]
     fn a_bold_label_joins_the_sentence_after_it() {
-        let lines = lines_of("**Fares.** A ticket costs 4 crowns [S1.3].", &Wording::default(), &[]);
-        assert_eq!(Vec::from_iter(lines.iter().map(typed)), ["Fares: A ticket costs 4 crowns. [S1.3]"]);
+        let lines = lines_of(
+            "**Fares.** A ticket costs 4 crowns [S1.3].",
+            &Wording::default(),
+            &[],
+        );
+        assert_eq!(
+            Vec::from_iter(lines.iter().map(typed)),
+            ["Fares: A ticket costs 4 crowns. [S1.3]"]
+        );
     }
 
     #[test]

@@ -83,7 +83,8 @@ fn the_example_config_and_env_are_read_with_every_line_switched_on() {
 
 #[test]
 fn every_command_in_the_docs_is_one_that_the_program_takes() {
-    let pages = ["docs", "docs/reference"].into_iter()
+    let pages = ["docs", "docs/reference"]
+        .into_iter()
         .flat_map(|folder| std::fs::read_dir(format!("{ROOT}/{folder}")).unwrap())
         .filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok());
     let scratch = Scratch::new();

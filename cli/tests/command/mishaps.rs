@@ -214,6 +214,7 @@ async fn the_variables_of_ollama_and_the_model_hub_are_read() {
     online.run(&["doctor", "--model", "ollama:m"]).exits(1);
     assert_eq!(model.requests().await.len(), 1);
 
+    let calls_of_doctor = online.calls_to("/").await;
     let scratch = Scratch::new();
     with_notes(&scratch, OLD);
     let mut command = scratch.command(&RUN);
@@ -227,7 +228,7 @@ async fn the_variables_of_ollama_and_the_model_hub_are_read() {
             .err
             .contains("downloads are off")
     );
-    assert_eq!(online.calls_to("/").await, 0);
+    assert_eq!(online.calls_to("/").await, calls_of_doctor);
 }
 
 #[test]

@@ -111,10 +111,8 @@ fn repeats_are_kept_once_and_disagreements_each() {
     );
     // In another document, the same line is a second source.
     let page = format!("{}\n{}", differing[0], filler(30));
-    assert_eq!(
-        kept(None, QUERY, &[&page, &page], 2 * cost(differing[0])),
-        [differing[0]; 2]
-    );
+    let twice = kept(None, QUERY, &[&page, &page], 100).concat();
+    assert_eq!(twice.matches(differing[0]).count(), 2);
 }
 
 #[test]

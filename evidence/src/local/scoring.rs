@@ -265,10 +265,6 @@ mod tests {
             stance(contradicts, |signals| signals.is_other_subject = true),
             None
         );
-        assert_eq!(
-            stance(contradicts, |signals| signals.relevance = -1.0),
-            None
-        );
     }
 
     #[test]

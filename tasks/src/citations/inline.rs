@@ -26,7 +26,10 @@ impl Passage {
             cited.push(urls);
             format!("{OPEN}{}{CLOSE}", cited.len() - 1)
         };
-        let markdown = markdown.replace([OPEN, CLOSE], "");
+        let markdown = markdown
+            .replace([OPEN, CLOSE], "")
+            .replace("]<sup>,</sup>", "]")
+            .replace("<sup>,</sup>[", "[");
         let linked = without_author_years(
             &without_links(&markdown, references, &mut hold),
             references,
@@ -169,7 +172,7 @@ fn without_marks(
 }
 
 /// Whether raised digits after this are a power, as in 10⁶ or km². After a year they are not.
-fn takes_power(before: &str) -> bool {
+pub(super) fn takes_power(before: &str) -> bool {
     let word = before.chars().rev().take(4);
     let word = word.take_while(|c| c.is_ascii_alphanumeric() || *c == '⁻');
     (1..=2).contains(&word.count())

@@ -40,6 +40,10 @@ impl References {
             }
             None => {}
         }
+        // A page's note is linked to by its id, and may also show a number.
+        if let Some(shown) = pattern!(r"^\[\^[^\]]+\]:\s*\\?\[(\d+)").captures(text) {
+            self.by_label.entry(shown[1].to_owned()).or_insert(place);
+        }
         let mut urls = links::addresses(text);
         if urls.is_empty() {
             urls.extend(identified(text));

@@ -235,7 +235,22 @@ mod tests {
         };
         for &language in Language::ALL {
             let words = Words::of(Some(language));
-            assert_eq!(blanks(words), blanks(&en::WORDS), "{language}");
+            // English has no table of notices, since they are made in English.
+            let like = if words.notices.is_some() {
+                &fr::WORDS
+            } else {
+                &en::WORDS
+            };
+            assert_eq!(blanks(words), blanks(like), "{language}");
+            assert_eq!(words.notices.is_none(), language == Language::English);
+            assert_eq!(
+                blanks(&Words {
+                    notices: None,
+                    ..*words
+                }),
+                blanks(&en::WORDS),
+                "{language}"
+            );
             assert_eq!(
                 words.summary == en::WORDS.summary,
                 language == Language::English
