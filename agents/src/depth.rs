@@ -208,7 +208,7 @@ impl Depth {
             write: WriteDepth {
                 passage_tokens: by_length(15_000, 42_000, 90_000),
                 revision_tokens: by_length(4_500, 16_000, 30_000),
-                words: by_length(650, 1_200, 3_000),
+                words: by_length(750, 1_400, 3_000),
                 lines: by_length(200, 400, 800),
             },
             verify: VerifyDepth {

@@ -232,3 +232,35 @@ async fn one_failed_retriever_of_two_is_a_caveat() {
         }]
     );
 }
+
+/// Notes whether a claim was judged in a stage that also searched.
+struct Overlaps(Ports, std::sync::atomic::AtomicBool);
+
+#[async_trait]
+impl Driver for Overlaps {
+    async fn drive(
+        &self,
+        mut run: Run,
+        _: &admiralty_core::Progress,
+    ) -> Result<Stored<Report>, RunError> {
+        while run.report().is_none() {
+            let ready = run.ready();
+            let calls = |service| ready.iter().any(|step| step.service() == Some(service));
+            self.1
+                .fetch_or(calls("web") && calls("local-judge"), Ordering::SeqCst);
+            for step in &ready {
+                run.apply(step.perform(&self.0).await?);
+            }
+        }
+        Ok(run.report().unwrap())
+    }
+}
+
+#[tokio::test]
+async fn drafts_are_judged_while_later_searches_are_awaited() {
+    let ports = ports(&Web::with_a_dispute());
+    let (engine, driver) = (engine(ports.clone()), Overlaps(ports, false.into()));
+    let approved = engine.approve(engine.plan(QUESTION, &short()).await.unwrap());
+    engine.run_on(&driver, approved.unwrap()).await.unwrap();
+    assert!(driver.1.load(Ordering::SeqCst));
+}

@@ -13,7 +13,8 @@ use crate::extract::question::Question;
 use crate::extract::ranking::Answer;
 use crate::extract::reading::{SURE_ENOUGH, read_answers};
 use crate::extract::scope::{is_own, subject_of};
-use crate::extract::survey::{main_points, survey, timeline};
+use crate::extract::survey::{main_points, survey};
+use crate::extract::timeline::{row_over_time, timeline};
 use crate::language::parts::Side;
 use crate::language::phrasebook::{Phrasebook, fits};
 
@@ -36,13 +37,14 @@ pub(super) struct Answering<'a> {
 }
 
 impl<'a> Answering<'a> {
-    /// The drafts that answer, the best first. The sides of a question that `compares` are answered apart.
-    pub(super) async fn answers(&self, compares: bool) -> Result<Vec<Draft>, PortError> {
+    /// The drafts that answer, the best first. Any `sides` that it compares are answered apart.
+    pub(super) async fn answers(&self, sides: &[&str]) -> Result<Vec<Draft>, PortError> {
         let (question, depth) = (self.question, self.run.depth.extract);
         let book = Phrasebook::for_text(question.text);
         let mut broad = Vec::new();
         if fits(&book.timelines, question.text) {
-            broad = timeline(self.ranked, depth.answers);
+            broad = row_over_time(question, self.ranked, depth.answers)
+                .unwrap_or_else(|| timeline(self.ranked, depth.answers));
         }
         let is_summary = fits(&book.summaries, question.text);
         if is_summary {
@@ -68,7 +70,12 @@ impl<'a> Answering<'a> {
         }
         let mut direct = self.read().await?;
         direct.truncate(depth.answers);
-        if compares {
+        if !sides.is_empty() {
+            // "Compare A and B" asks for no one fact, so only a statement on both adds to the sides' own.
+            let is_order = book.orders.count_in(question.text) > 0;
+            direct.retain(|it| {
+                !is_order || sides.iter().all(|side| it.statement.text.contains(side))
+            });
             return Ok(self.drafts(&direct));
         }
         // Where one source plainly answers, a survey would only pad, unless the question is open and general.

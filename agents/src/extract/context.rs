@@ -149,9 +149,12 @@ impl<'a> StatementContext<'a> {
             .filter(is_name);
         let issuer = self.source.issuer.as_deref().unwrap_or_default();
         let unowned = |heading: &'a str| {
-            heading.strip_prefix(issuer).map_or(heading, |rest| {
-                rest.trim_start_matches([' ', ',', '-', '–'])
-            })
+            let split = heading.split_at_checked(issuer.len());
+            split
+                .filter(|(start, _)| start.eq_ignore_ascii_case(issuer))
+                .map_or(heading, |(_, rest)| {
+                    rest.trim_start_matches([' ', ',', '-', '–'])
+                })
         };
         let mut headings = Vec::from_iter(
             part.into_iter()

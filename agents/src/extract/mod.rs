@@ -21,3 +21,4 @@ pub(crate) mod statements;
 pub(crate) mod survey;
 #[cfg(test)]
 mod tests;
+mod timeline;

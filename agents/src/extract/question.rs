@@ -1,6 +1,7 @@
 //! What a question asks for, and what a statement offers to it.
 
-use admiralty_core::Kind;
+use crate::language::grammar::looks_ahead;
+use admiralty_core::{Kind, Source};
 use admiralty_evidence::text::{Date, Facts};
 use chrono::NaiveDate;
 
@@ -112,6 +113,22 @@ impl<'a> Question<'a> {
         let years = |facts: &Facts| Vec::from_iter(facts.dates().iter().filter_map(Date::year));
         let (asked, given) = (years(&self.facts), years(facts));
         !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year))
+    }
+
+    /// Whether it asks what happened in a year that was still far off when `source` came out. A financial year may be named for the next.
+    pub(super) fn is_too_late_for(&self, source: &Source) -> bool {
+        let is_past = self
+            .text
+            .split(' ')
+            .any(|word| matches!(&*bare(word), "was" | "were" | "did"));
+        let earliest = self.facts.dates().iter().filter_map(Date::year).min();
+        is_past
+            && !looks_ahead(self.text)
+            && earliest
+                .zip(source.published)
+                .is_some_and(|(asked, published)| {
+                    i64::from(asked) > i64::from(published.year()) + 1
+                })
     }
 
     /// Whether a text with these terms has a word of the question's point, or one like it.

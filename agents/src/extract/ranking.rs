@@ -27,6 +27,7 @@ const IS_AUTHORITATIVE: f32 = 2.0;
 const NAMES_THE_ROW: f32 = 6.0;
 const NAMES_THE_COLUMN: f32 = 1.0;
 const IS_OF_AN_UNASKED_PART: f32 = -5.0;
+const LACKS_ITS_SCALE: f32 = -2.0;
 const IS_OF_THE_WHOLE: f32 = 1.0;
 /// Log-odds past this say little more, so they count for half.
 const CLEARLY_RELEVANT: f32 = 4.0;
@@ -129,8 +130,20 @@ fn fit(question: &Question<'_>, candidate: &Candidate<'_>) -> f32 {
                     .as_ref()
                     .is_some_and(|cell| is_part_year(&cell.header) && !is_part_year(question.text)),
             )
+        + LACKS_ITS_SCALE * f32::from(lacks_its_scale(candidate))
         + scope(question, candidate)
         - statement.roughness
+}
+
+/// Whether it is a cell of a firm's report that gives neither a unit of its own nor its table's.
+fn lacks_its_scale(candidate: &Candidate<'_>) -> bool {
+    let (document, statement) = (candidate.document, &candidate.statement);
+    let is_bare = statement
+        .cell
+        .as_ref()
+        .is_some_and(|cell| !cell.value.contains(|c: char| c == '%' || c.is_alphabetic()));
+    let table = document.text.snapshot.table_at(statement.bytes.start);
+    is_bare && document.source.issuer.is_some() && table.is_some_and(|table| table.unit.is_none())
 }
 
 /// A question that names no part of a firm asks about all of it.

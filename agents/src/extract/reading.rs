@@ -133,6 +133,7 @@ pub(super) async fn read_answers<'a>(
         )
     }));
     sure.retain(|it| run.may_speak_on(it.document.source, &it.statement.text, true));
+    sure.retain(|it| !question.is_too_late_for(it.document.source));
     if question.is_yes_or_no() {
         sure = sure
             .into_iter()
@@ -141,7 +142,17 @@ pub(super) async fn read_answers<'a>(
     }
     favour_agreement(&mut sure);
     sure.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    drop_other_rows(question, &mut sure);
     Ok(newest_first(question, sure, unsure))
+}
+
+/// Once the best answer is the very row that was asked for, rows with other words in their names are no answers.
+fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
+    let is_named =
+        |it: &Finding<'_>| Some(it.statement.cell.as_ref()?.label_fit(&question.terms) >= 1.0);
+    if findings.first().and_then(is_named) == Some(true) {
+        findings.retain(|it| is_named(it) != Some(false));
+    }
 }
 
 /// An aim or a forecast does not say yes or no. A study that asks the question answers it in its conclusion.

@@ -133,7 +133,7 @@ pub(crate) async fn draft_by_rule(
     };
     let answers = match side {
         Some(side) if !side.is_dated => answering.one_side(side).await?,
-        _ => answering.answers(!compared.is_empty()).await?,
+        _ => answering.answers(&compared).await?,
     };
     Ok([answers, drafts].concat())
 }

@@ -14,7 +14,7 @@ pub(super) fn subject_of(title: &str) -> &str {
 }
 
 /// The series and number that a file is named by: "RFC 791" for `rfc0791.txt`.
-pub(super) fn number_of(source: &Source) -> Option<String> {
+pub(crate) fn number_of(source: &Source) -> Option<String> {
     let stem = source
         .file
         .as_deref()?

@@ -161,6 +161,22 @@ fn keep_best_columns(question: &Question<'_>, candidates: &mut Vec<Candidate<'_>
         *best = fit.max(*best);
     }
     candidates.retain(|candidate| place(candidate).is_none_or(|(row, fit)| fit > best[&row] - 0.5));
+
+    // With no year asked for, the newest is meant.
+    let dated = |candidate: &Candidate<'_>| {
+        let cell = candidate
+            .statement
+            .cell
+            .as_ref()
+            .filter(|_| question.facts.dates().is_empty())?;
+        Some(((candidate.rank, cell.row), cell.year()?))
+    };
+    let mut newest = BTreeMap::new();
+    for (row, year) in candidates.iter().filter_map(dated) {
+        let newest = newest.entry(row).or_insert(year);
+        *newest = year.max(*newest);
+    }
+    candidates.retain(|candidate| dated(candidate).is_none_or(|(row, year)| year == newest[&row]));
 }
 
 fn measure_freshness(candidates: &mut [Candidate<'_>]) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use admiralty_evidence::text::sentences;
+use admiralty_evidence::text::{Date, Facts, sentences};
 
 use crate::language::boilerplate::is_furniture;
 use crate::language::grammar::stands_alone;
@@ -92,6 +92,11 @@ impl CellPlace {
         Terms::of(plain)
             .share_in(asked)
             .max(Terms::of(&self.label).share_in(asked))
+    }
+
+    /// The year that its column is of.
+    pub(super) fn year(&self) -> Option<u32> {
+        Facts::of(&self.header).dates().iter().find_map(Date::year)
     }
 
     /// How well its column's header matches: the terms that `asked` holds, less a little for the others.

@@ -6,7 +6,7 @@ use crate::context::run::RunContext;
 use crate::extract::finding::{Finding, in_order};
 use crate::extract::passage::{Passage, SourcePassages};
 use crate::extract::question::Question;
-use crate::extract::ranking::{Answer, log_odds};
+use crate::extract::ranking::log_odds;
 use crate::extract::statement::Statement;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
@@ -27,8 +27,6 @@ const HAS_FIGURE: f32 = 0.05;
 const ROUGHNESS: f32 = 0.04;
 /// A rougher statement is no main point.
 const TOO_ROUGH: f32 = 5.0;
-/// A timeline's entries are at least this relevant.
-const TIMELINE_RELEVANCE: f32 = 0.1;
 
 /// The main finding of each relevant source, in the order of the search. None if there are too few for a survey.
 pub(super) async fn survey<'a>(
@@ -159,39 +157,4 @@ fn sections<'a>(document: &'a SourcePassages<'a>) -> Vec<Passage<'a>> {
         .statements()
         .map(|it| passage(it.bytes))
         .collect()
-}
-
-/// The best statement of each day, the earliest first. None if they are all of one day.
-pub(super) fn timeline<'a>(ranked: &[Answer<'a>], most: usize) -> Vec<Finding<'a>> {
-    let day = |it: &Answer<'_>| {
-        it.candidate
-            .document
-            .source
-            .published
-            .map(|date| date.earliest())
-    };
-    let relevant = ranked.iter().filter(|it| {
-        day(it).is_some() && it.relevance >= TIMELINE_RELEVANCE && it.candidate.is_to_the_point
-    });
-    let (counted, others): (Vec<_>, Vec<_>) =
-        relevant.partition(|it| has_amount(&it.candidate.statement.text));
-    let mut entries: Vec<&Answer<'a>> = Vec::new();
-    for entry in if counted.len() > 1 { counted } else { others } {
-        if entries.len() < most && entries.iter().all(|other| day(other) != day(entry)) {
-            entries.push(entry);
-        }
-    }
-    let Some(top) = entries
-        .first()
-        .map(|best| best.merit)
-        .filter(|_| entries.len() > 1)
-    else {
-        return Vec::new();
-    };
-    entries.sort_by_key(|it| day(it));
-    let dated = |it: &Answer<'a>| Finding {
-        is_dated: true,
-        ..Finding::new(it.candidate.document, it.candidate.statement.clone(), 0.0)
-    };
-    in_order(entries.into_iter().map(dated), top)
 }

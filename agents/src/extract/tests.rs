@@ -210,3 +210,22 @@ async fn an_open_question_gets_the_conclusion_of_each_source() {
         "{found:?}"
     );
 }
+
+#[tokio::test]
+async fn an_old_source_does_not_say_what_happened_years_later() {
+    let documents = [[
+        "",
+        "2019-03-01",
+        "The Orm lock's toll for 2023 is 4 crowns.",
+    ]];
+    let asked = |question| answers(question, &["4 crowns"], &documents);
+    assert!(
+        asked("What was the Orm lock's toll in 2023?")
+            .await
+            .is_empty()
+    );
+    assert_eq!(
+        asked("What is the Orm lock's toll for 2023?").await.len(),
+        1
+    );
+}

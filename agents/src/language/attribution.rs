@@ -12,7 +12,9 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let forms = [
         r"^According to (?<who>[^,]{2,60}), (?<what>.+)$".to_owned(),
         r"^(?<what>.+), according to (?<who>[^,]{2,60}?)\.?$".to_owned(),
-        format!(r"^(?<who>[^,]{{2,60}}?) (?:{SAYING}|estimates|estimated) that (?<what>.+)$"),
+        format!(
+            r"^(?<who>[^,]{{2,60}}?) (?:{SAYING}|estimates|estimated)(?: (?:in|on) [\w ]{{0,14}}\d{{4}})? that (?<what>.+)$"
+        ),
         r"^(?<who>[^,]{2,60}?) (?:says|said) (?<what>(?:the|an?|its|it|\p{Lu}\w*) .+)$".to_owned(),
         format!(r"^(?<what>.+), (?<who>[^,]{{2,60}}?) (?:{SAYING})\.?$"),
     ];
@@ -50,6 +52,7 @@ mod tests {
             "the lock is shut, according to the Harbour Board's notice.",
             "The Harbour Board reports that the lock is shut",
             "The Harbour Board said the lock is shut",
+            "The Harbour Board said in June 2031 that the lock is shut",
             "the lock is shut, the Harbour Board said.",
         ] {
             let found = attributed(claim).unwrap();

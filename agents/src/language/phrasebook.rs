@@ -51,6 +51,8 @@ pub(crate) struct Phrasebook {
     pub nested: Option<Pattern>,
     pub judgements: Option<Pattern>,
     pub asides: Option<Pattern>,
+    /// The start of a sentence on what the sources lack.
+    pub gaps: Option<Pattern>,
     pub causes: Option<Pattern>,
     pub hints_of_cause: Option<Pattern>,
     pub angles: Vec<Angle>,

@@ -1,5 +1,7 @@
 //! What a question is about, in its own words.
 
+use admiralty_evidence::text::Facts;
+
 use admiralty_evidence::text;
 
 use crate::language::grammar::is_verb;
@@ -89,10 +91,19 @@ fn quoted(question: &str) -> Option<&str> {
         .filter(|title| title.contains(char::is_alphanumeric))
 }
 
-/// The run of capitalised words and numbers that has the most letters.
+/// The run of capitalised words and numbers that has the most letters. A date is the last choice.
 fn longest_name(question: &str, book: &Phrasebook) -> Option<String> {
     let names = (!question.contains(is_unspaced)).then(|| names_in(question, book))?;
-    names.into_iter().rev().max_by_key(|name| letters(name))
+    let is_date = |name: &str| {
+        Facts::of(name)
+            .dates()
+            .first()
+            .is_some_and(|date| date.range().len() == name.len())
+    };
+    names
+        .into_iter()
+        .rev()
+        .max_by_key(|name| (!is_date(name), letters(name)))
 }
 
 fn letters(name: &str) -> usize {

@@ -10,7 +10,7 @@ use crate::data::ids::ClaimKey;
 use crate::data::manuscript::{Line, Manuscript, Standing};
 use crate::language::splitting::with_antecedent;
 use crate::report::summary::SUMMARY_CLAIMS;
-use crate::write::proof::sub_question_of;
+use crate::write::compose::sub_question_of;
 
 /// The most claims that a judgement is shown to rest on.
 const GROUNDS: usize = 6;
@@ -170,6 +170,9 @@ fn without_empty_parts(blocks: Vec<Block>) -> Vec<Block> {
             )
         {
             sentences.pop_if(|last| last.kind == StatementKind::LeadIn);
+        }
+        if let Block::Bullets(items) | Block::Steps(items) = &mut block {
+            items.retain(|item| item.iter().any(|it| it.kind != StatementKind::LeadIn));
         }
         let is_needed = match (&block, next) {
             (Block::Heading(_) | Block::Subheading(_), None | Some(Block::Heading(_)))

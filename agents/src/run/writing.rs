@@ -15,11 +15,11 @@ use crate::research::team::{Researcher, kept_by};
 use crate::run::budget::Need;
 use crate::run::stage::{Stage, Task, free};
 use crate::run::state::{Note, RunState, Writing};
-use crate::write::compose::{Assignment, Scope, compose};
+use crate::write::compose::{Assignment, Scope, compose, sub_question_of};
 use crate::write::critique::{Critique, critique, listing};
 use crate::write::dossier::Dossier;
 use crate::write::markdown::typed;
-use crate::write::proof::{Proof, prove, sub_question_of};
+use crate::write::proof::{Proof, prove};
 use crate::write::revise::{Revision, revise};
 
 /// With a smaller context than this, a writer is not given more passages than fill half of it.

@@ -7,6 +7,7 @@ use admiralty_core::Source;
 use admiralty_evidence::{Passage, Section, Verdict};
 
 use crate::data::source_text::{SourceExcerpt, SourceText};
+use crate::extract::scope::number_of;
 use crate::language::terms::Terms;
 
 pub(crate) struct Witness<'a> {
@@ -16,14 +17,6 @@ pub(crate) struct Witness<'a> {
     sections: Vec<Section>,
     /// What others call it, if its file's name says so.
     designation: Option<String>,
-}
-
-/// "RFC 791" for the file `specs/rfc0791.txt`.
-fn designation(file: &str) -> Option<String> {
-    let stem = std::path::Path::new(file).file_stem()?.to_str()?;
-    let (series, number) = stem.split_at(stem.find(|c: char| !c.is_alphabetic())?);
-    let number: u32 = number.trim_start_matches(['-', '_', ' ']).parse().ok()?;
-    (!series.is_empty()).then(|| format!("{} {number}", series.to_uppercase()))
 }
 
 impl<'a> Witness<'a> {
@@ -57,7 +50,7 @@ impl<'a> Witness<'a> {
             excerpt: text.joined(stretches),
             text,
             sections,
-            designation: source.file.as_deref().and_then(designation),
+            designation: number_of(source),
         }
     }
 
@@ -151,20 +144,5 @@ impl<'a> Witness<'a> {
             .flatten()
             .map(String::as_str);
         Vec::from_iter(names.chain(self.text.snapshot.context(&(byte..byte + 1)))).join(". ")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::designation;
-
-    #[test]
-    fn a_numbered_file_is_known_by_its_series_and_number() {
-        assert_eq!(designation("specs/rfc0791.txt").as_deref(), Some("RFC 791"));
-        assert_eq!(designation("pep-0008.rst").as_deref(), Some("PEP 8"));
-        assert_eq!(
-            [designation("minutes.md"), designation("2031-05.md")],
-            [None, None]
-        );
     }
 }

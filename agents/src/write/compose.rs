@@ -11,6 +11,7 @@ use crate::context::prompt::{About, fitting, room, to_prompt};
 use crate::context::run::RunContext;
 use crate::data::manuscript::{Line, Piece};
 use crate::language::faithful::plain;
+use crate::language::terms::Terms;
 use crate::plan::rules::answering;
 use crate::research::shelf::{OpenShelf, ShownSource};
 use crate::write::dossier::Dossier;
@@ -198,7 +199,12 @@ impl Task for Composing<'_> {
         }
         let count = blocks.len();
         blocks.retain_mut(|block| match block {
-            Block::Heading(text) | Block::Subheading(text) => is_label(text, &known),
+            // Without a heading, its section would fall under the one before.
+            Block::Heading(text) if !is_label(text, &known) => {
+                let nearest = self.run.plan.sub_question(sub_question_of(self.run, text));
+                nearest.map(|part| text.clone_from(&part.text)).is_some()
+            }
+            Block::Subheading(text) => is_label(text, &known),
             // A cell is checked with its labels, so a false label fails with its cells.
             Block::Table { columns, rows } => columns
                 .iter()
@@ -232,4 +238,18 @@ impl Task for Composing<'_> {
             rejected,
         })
     }
+}
+
+/// The sub-question whose words `claim` shares most.
+pub(crate) fn sub_question_of(run: &RunContext<'_>, claim: &str) -> SubQuestionId {
+    let words = Terms::of(claim);
+    let shares = run.plan.sub_questions.iter().map(|part| {
+        (
+            Terms::of(&format!("{} {}", part.text, part.focus)).share_in(&words),
+            part.id,
+        )
+    });
+    shares
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map_or(SubQuestionId::new(1), |(_, id)| id)
 }

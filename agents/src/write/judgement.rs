@@ -3,7 +3,7 @@
 use admiralty_evidence::text::{Facts, is_english};
 
 use crate::language::faithful::{adds_a_number, plain};
-use crate::language::grammar::{bare, has_finite_verb, is_verb, is_whole_clause};
+use crate::language::grammar::{bare, has_finite_verb, is_verb, is_whole_clause, stands_alone};
 use crate::language::phrasebook::{Phrasebook, fits};
 use crate::language::terms::Terms;
 
@@ -36,16 +36,26 @@ pub(super) fn facts_in(judgement: &str, known: &str) -> Vec<String> {
     if !is_english(judgement) {
         return Vec::new();
     }
-    if !reads_as_judgement(judgement) {
+    let opening = judgement.split(',').next().unwrap_or(judgement);
+    let is_order =
+        !has_finite_verb(opening) && stands_alone(opening, true) && !adds_a_number(opening, "");
+    if !is_order && !reads_as_judgement(judgement) {
         return vec![judgement.to_owned()];
     }
-    let clauses = REASONS.iter().fold(vec![judgement], |all, join| {
+    // After an order or a gap, "and" adds another of its kind.
+    let goes_on = is_order || fits(&Phrasebook::for_text(judgement).gaps, judgement);
+    let joins = REASONS
+        .iter()
+        .filter(|&&join| !(goes_on && join == ", and "));
+    let clauses = joins.fold(vec![judgement], |all, join| {
         all.into_iter().flat_map(|it| it.split(join)).collect()
     });
     let known = Terms::of(known);
     let fact = |clause: &str| {
         let clause = clause.trim_end_matches('.');
-        if !reads_as_judgement(clause) {
+        if !(reads_as_judgement(clause)
+            || (is_order && clause.starts_with(opening.trim_end_matches('.'))))
+        {
             let is_condition = clause.split(' ').next().is_some_and(|first| {
                 ["if", "unless", "when", "where", "whether"].contains(&&*bare(first))
             });
@@ -75,10 +85,12 @@ pub(super) fn facts_in(judgement: &str, known: &str) -> Vec<String> {
 
 /// Whether `word` is a verb in the past tense, and no participle after `before`.
 fn is_past_tense(before: &str, word: &str) -> bool {
-    let is_auxiliary = |word: &str| ["be", "is", "are", "been"].contains(&word);
+    let takes_participle = |word: &str| {
+        ["be", "is", "are", "been", "the", "a", "no", "any"].contains(&word) || word.ends_with("'s")
+    };
     matches!(word, "was" | "were" | "had")
         || (word.ends_with("ed")
-            && !is_auxiliary(before)
+            && !takes_participle(before)
             && has_finite_verb(&format!("{before} {word}")))
 }
 
@@ -140,6 +152,17 @@ mod tests {
             facts_in("Choose the ferry, because the bridge is unsafe.", KNOWN),
             ["the bridge is unsafe."]
         );
+    }
+
+    #[test]
+    fn an_order_or_a_gap_states_no_fact() {
+        for words in [
+            "Secure a long-term mooring, and test the ramp at low tide.",
+            "The sources give no timetable, and no measured crossing time.",
+            "The sources do not give the ferry's expected life.",
+        ] {
+            assert_eq!(facts_in(words, KNOWN), [""; 0], "{words}");
+        }
     }
 
     #[test]

@@ -6,11 +6,11 @@ use admiralty_evidence::text::sentences;
 use crate::data::manuscript::{Line, Standing};
 use crate::data::passage_id::PassageId;
 use crate::data::wording::Wording;
-use crate::language::grammar::has_finite_verb;
 use crate::write::judgement::reads_as_judgement;
 
 /// What stands in a judgement's brackets, before its passages.
 const JUDGEMENT: &str = "J";
+const RUN_IN_WORDS: usize = 6;
 
 pub(crate) fn blocks(markdown: &str) -> Vec<Block<Line>> {
     let (mut blocks, mut heading) = (Vec::<Block<Line>>::new(), None);
@@ -94,8 +94,10 @@ pub(crate) fn blocks(markdown: &str) -> Vec<Block<Line>> {
 /// The sentences of `text`, each with the context of `like`. One that cites nothing takes its
 /// neighbours' passages, or else the `inherited` ones.
 pub(crate) fn lines_of(text: &str, like: &Wording, inherited: &[PassageId]) -> Vec<Line> {
-    let text = with_run_in_label(text);
-    let (words, marks) = without_citations(&text);
+    let (label, text) = run_in_label(text)
+        .filter(|_| like.labels.is_none())
+        .map_or((None, text), |(label, rest)| (Some(label), rest));
+    let (words, marks) = without_citations(text);
     let ranges = sentences(&words);
     let mut own = vec![Vec::new(); ranges.len()];
     for (at, mark) in &marks {
@@ -135,21 +137,31 @@ pub(crate) fn lines_of(text: &str, like: &Wording, inherited: &[PassageId]) -> V
             standing: Standing::Unchecked,
         }
     };
-    ranges.into_iter().zip(own).map(line).collect()
+    let lead_in = label.map(|label| Line {
+        wording: Wording {
+            text: format!("{}:", label.replace('`', "")),
+            ..like.clone()
+        },
+        cites: nearby.clone(),
+        kind: StatementKind::LeadIn,
+        standing: Standing::Unchecked,
+    });
+    lead_in
+        .into_iter()
+        .chain(ranges.into_iter().zip(own).map(line))
+        .collect()
 }
 
-/// "**Cost.** It is cheap." becomes "Cost: It is cheap.", since a label alone is no claim.
-fn with_run_in_label(text: &str) -> String {
-    match text.strip_prefix("**").and_then(|it| it.split_once(".** ")) {
-        Some((label, rest))
-            if !label.contains(['*', '['])
-                && !has_finite_verb(label)
-                && !reads_as_judgement(label) =>
-        {
-            format!("{label}: {rest}")
-        }
-        _ => text.to_owned(),
-    }
+/// The few bold words that open `text` and only label it, and the rest.
+fn run_in_label(text: &str) -> Option<(&str, &str)> {
+    let (bold, rest) = text.strip_prefix("**")?.split_once("**")?;
+    let (label, rest) = match rest.strip_prefix(':') {
+        Some(rest) => (bold, rest),
+        None => (bold.strip_suffix(['.', ':'])?, rest),
+    };
+    let is_label = label.split(' ').count() <= RUN_IN_WORDS && !label.contains('[');
+    (is_label && rest.starts_with(' ') && !rest.trim_start().starts_with('['))
+        .then_some((label, rest))
 }
 
 /// A line as the writer would have typed it.
@@ -243,7 +255,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_bold_label_joins_the_sentence_after_it() {
+    fn a_bold_label_leads_in_and_is_no_claim() {
         let lines = lines_of(
             "**Fares.** A ticket costs 4 crowns [S1.3].",
             &Wording::default(),
@@ -251,7 +263,7 @@ mod tests {
         );
         assert_eq!(
             Vec::from_iter(lines.iter().map(typed)),
-            ["Fares: A ticket costs 4 crowns. [S1.3]"]
+            ["Fares: [S1.3]", "A ticket costs 4 crowns. [S1.3]"]
         );
     }
 

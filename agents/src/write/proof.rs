@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use admiralty_core::narrative::StatementKind;
-use admiralty_core::{MAX_QUOTE_CHARS, PortError, Stance, SubQuestionId};
+use admiralty_core::{MAX_QUOTE_CHARS, PortError, Stance};
 use admiralty_evidence::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,10 @@ use crate::data::draft::{Bearing, Draft};
 use crate::data::manuscript::Line;
 use crate::data::wording::Wording;
 use crate::language::faithful::plain;
-use crate::language::terms::Terms;
 use crate::research::shelf::OpenShelf;
 use crate::verify::check::check_claim;
 use crate::verify::checker::{CheckedPart, Cited, check_wording};
-use crate::write::compose::known_words;
+use crate::write::compose::{known_words, sub_question_of};
 use crate::write::dossier::Dossier;
 use crate::write::judgement::{brings_a_fact, brings_a_name, facts_in, is_label};
 
@@ -224,18 +223,4 @@ fn claim(run: &RunContext<'_>, part: &CheckedPart, cited: &[Cited]) -> Option<(O
         )
     };
     Some((Origin::Draft(draft.into()), check))
-}
-
-/// The sub-question whose words `claim` shares most.
-pub(crate) fn sub_question_of(run: &RunContext<'_>, claim: &str) -> SubQuestionId {
-    let words = Terms::of(claim);
-    let shares = run.plan.sub_questions.iter().map(|part| {
-        (
-            Terms::of(&format!("{} {}", part.text, part.focus)).share_in(&words),
-            part.id,
-        )
-    });
-    shares
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map_or(SubQuestionId::new(1), |(_, id)| id)
 }

@@ -58,7 +58,7 @@ pub(crate) struct ModelFlags {
     /// The writer's audience, tone and length
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
-    /// Let the model choose which documents are read in full
+    /// Has no effect: with a model, researchers always choose what to read
     #[arg(long)]
     rerank_by_model: bool,
 }

@@ -111,3 +111,40 @@ fn a_figure_in_a_long_filing_is_cited_with_its_page() {
         "{answer}"
     );
 }
+
+#[test]
+fn with_no_year_asked_for_the_newest_column_answers() {
+    let scratch = Scratch::new();
+    scratch.write("accounts.md", ACCOUNTS);
+    let claim = first_claim(
+        &scratch,
+        "What are Tessel Marine's dredging orders?",
+        "accounts.md",
+    );
+    assert!(claim["claim_text"].to_string().contains("6,120"), "{claim}");
+    assert!(!scratch.read("research-report.md").contains("2040: 5,870"));
+}
+
+#[test]
+#[ignore = "needs the English models"]
+fn how_a_figure_changed_is_its_row_in_the_order_of_the_years() {
+    let scratch = Scratch::new();
+    scratch.write("accounts.md", ACCOUNTS);
+    let question = "How did Tessel Marine's total orders change from 2040 to 2041?";
+    let args = [
+        "run",
+        question,
+        "--corpus",
+        "accounts.md",
+        "--length",
+        "short",
+        "--yes",
+    ];
+    let out = crate::Ran::of(&mut scratch.command(&args), b"")
+        .exits(0)
+        .out;
+    assert!(
+        out.find("2040: 8,350").unwrap() < out.find("2041: 8,430").unwrap(),
+        "{out}"
+    );
+}

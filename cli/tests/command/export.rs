@@ -3,7 +3,7 @@
 use biblatex::ChunksExt;
 use biblib::CitationParser;
 
-use crate::Scratch;
+use crate::{QUESTION, Ran, SAMPLE, Scratch};
 
 const TITLE: &str = "50% of R&D_{costs} \\input é 桥";
 
@@ -108,4 +108,24 @@ fn the_pdf_holds_the_claims_and_chinese_text() {
     scratch.run(&["export", "--format", "pdf"]).exits(0);
     let text = scratch.run(&["read", "research-report.pdf"]).exits(0).out;
     assert!(text.contains("1982") && text.contains('桥'), "{text}");
+}
+
+#[test]
+#[ignore = "needs the English models and Chromium"]
+fn each_export_audits_as_fully_supported() {
+    let scratch = Scratch::new();
+    let run = |args: &[&str]| Ran::of(&mut scratch.command(args), b"").exits(0);
+    run(&[
+        "run", QUESTION, "--corpus", SAMPLE, "--length", "short", "--yes",
+    ]);
+    for format in ["html", "pdf", "docx"] {
+        run(&["export", "--format", format]);
+        let report = format!("research-report.{format}");
+        let audit = run(&["audit", &report, "--corpus", SAMPLE, "--strict"]);
+        assert!(
+            audit.out.matches("[supported]").count() >= 8,
+            "{}",
+            audit.out
+        );
+    }
 }

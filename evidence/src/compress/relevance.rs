@@ -48,7 +48,10 @@ pub(super) async fn candidates(
             continue;
         }
         for sentence in run.clone() {
-            if seen.insert(outline.wording(&outline.statement(sentence))) {
+            if seen.insert((
+                outline.text_of(run),
+                outline.wording(&outline.statement(sentence)),
+            )) {
                 let tokens = outline.sentences[sentence].tokens;
                 (room, *own_room) = (room.saturating_sub(tokens), own_room.saturating_sub(tokens));
                 let own = by_words(&(sentence..sentence + 1));

@@ -15,9 +15,9 @@ pub(super) fn read(text: &str, most_repeated: usize) -> Option<(Vec<Statement>, 
     let text = pattern!(r#"(?m)^.*?“(.*)”((?:<sup>[^<]*</sup>|\[\^[^\]]+\]|[⁰¹²³⁴-⁹])+) — .*$"#)
         .replace_all(text, "$1$2①");
     let notes = pattern!(
-        r"(?x) (?<notes> (?: <sup>[^<]*</sup> | \[\^[^\]]+\] | [⁰¹²³⁴-⁹]+ (?:,[⁰¹²³⁴-⁹]+)* )* )
-        (?: (?<grade> \s* (?: [①-⑥] | \**(?:CONFIRMED|PROBABLY\sTRUE|POSSIBLY\sTRUE|DOUBTFUL|IMPROBABLE|UNVERIFIED)\** )
-            (?: \s* \( (?:[^()]|\([^()]*\))* \) )? ) | ◇ )?"
+        r"(?x) (?<notes> (?: <sup>[^<]*</sup> | \[\^[^\]]+\] | [⁰¹²³⁴-⁹] ) (?: ,? (?: <sup>[^<]*</sup> | \[\^[^\]]+\] | [⁰¹²³⁴-⁹] ) )* )
+        (?<grade> \s* (?: [①-⑥] | \**(?:CONFIRMED|PROBABLY\sTRUE|POSSIBLY\sTRUE|DOUBTFUL|IMPROBABLE|UNVERIFIED)\** )
+            (?: \s* \( (?:[^()]|\([^()]*\))* \) )? )?"
     );
     let text = notes.replace_all(&text, |found: &Captures| {
         let (before, notes) = (
@@ -25,7 +25,9 @@ pub(super) fn read(text: &str, most_repeated: usize) -> Option<(Vec<Statement>, 
             &found["notes"],
         );
         let opens_a_reference = before.is_empty() || before.ends_with('\n');
-        let stays = found.name("grade").is_some() || opens_a_reference || takes_power(before);
+        let stays = found.name("grade").is_some()
+            || opens_a_reference
+            || (takes_power(before) && !notes.starts_with('['));
         if stays {
             notes.to_owned()
         } else {
