@@ -260,7 +260,10 @@ impl Driver for Overlaps {
 async fn drafts_are_judged_while_later_searches_are_awaited() {
     let ports = ports(&Web::with_a_dispute());
     let (engine, driver) = (engine(ports.clone()), Overlaps(ports, false.into()));
-    let approved = engine.approve(engine.plan(QUESTION, &short()).await.unwrap());
+    let mut plan = engine.plan(QUESTION, &short()).await.unwrap();
+    // It now waits for the findings of the first.
+    plan.sub_questions[1].kind = admiralty_core::Kind::Factual;
+    let approved = engine.approve(plan);
     engine.run_on(&driver, approved.unwrap()).await.unwrap();
     assert!(driver.1.load(Ordering::SeqCst));
 }

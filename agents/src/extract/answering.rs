@@ -185,7 +185,10 @@ impl<'a> Answering<'a> {
                 .contains(&subject_of(it.document.title()).split_whitespace().count())
         };
         let is_nested = fits(&Phrasebook::for_text(question.text).nested, question.text);
-        if !is_nested && !starts.iter().any(has_subject) {
+        let is_from_named_file = direct
+            .first()
+            .is_some_and(|best| best.document.number.is_some());
+        if !is_nested && (is_from_named_file || !starts.iter().any(has_subject)) {
             return Ok(self.drafts(&direct));
         }
         let (mut further, depth) = (Further::default(), run.depth.extract);

@@ -151,7 +151,10 @@ impl<'a> StatementContext<'a> {
         let unowned = |heading: &'a str| {
             let split = heading.split_at_checked(issuer.len());
             split
-                .filter(|(start, _)| start.eq_ignore_ascii_case(issuer))
+                .filter(|(start, rest)| {
+                    start.eq_ignore_ascii_case(issuer)
+                        && !rest.trim_start().starts_with(char::is_lowercase)
+                })
                 .map_or(heading, |(_, rest)| {
                     rest.trim_start_matches([' ', ',', '-', '–'])
                 })
@@ -176,7 +179,7 @@ impl<'a> StatementContext<'a> {
             .as_deref()
             .or(self.number)
             .or(title)
-            .filter(is_new);
+            .filter(|owner| is_new(owner) && !headings.iter().any(|it| it.starts_with(owner)));
         let is_undated =
             facts.dates().is_empty() && Facts::of(&headings.join(". ")).dates().is_empty();
         let period = self

@@ -10,6 +10,7 @@ use admiralty_gates::{authority, currency};
 
 use crate::extract::question::Question;
 use crate::extract::shortlist::Candidate;
+use crate::extract::statement::CellPlace;
 use crate::language::grammar::looks_ahead;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
@@ -27,6 +28,7 @@ const IS_AUTHORITATIVE: f32 = 2.0;
 const NAMES_THE_ROW: f32 = 6.0;
 const NAMES_THE_COLUMN: f32 = 1.0;
 const IS_OF_AN_UNASKED_PART: f32 = -5.0;
+const IS_OF_AN_UNASKED_COLUMN: f32 = -4.0;
 const LACKS_ITS_SCALE: f32 = -2.0;
 const IS_OF_THE_WHOLE: f32 = 1.0;
 /// Log-odds past this say little more, so they count for half.
@@ -130,9 +132,21 @@ fn fit(question: &Question<'_>, candidate: &Candidate<'_>) -> f32 {
                     .as_ref()
                     .is_some_and(|cell| is_part_year(&cell.header) && !is_part_year(question.text)),
             )
+        + IS_OF_AN_UNASKED_COLUMN * f32::from(is_of_an_unasked_column(question, candidate))
         + LACKS_ITS_SCALE * f32::from(lacks_its_scale(candidate))
         + scope(question, candidate)
         - statement.roughness
+}
+
+/// In a firm's report, a column that is neither a year nor asked for is a breakdown or a change.
+fn is_of_an_unasked_column(question: &Question<'_>, candidate: &Candidate<'_>) -> bool {
+    let is_unasked = |cell: &CellPlace| {
+        !cell.header.is_empty()
+            && cell.year().is_none()
+            && Terms::of(&cell.header).share_in(&question.terms) < 0.5
+    };
+    candidate.document.source.issuer.is_some()
+        && candidate.statement.cell.as_ref().is_some_and(is_unasked)
 }
 
 /// Whether it is a cell of a firm's report that gives neither a unit of its own nor its table's.

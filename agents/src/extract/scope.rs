@@ -71,7 +71,7 @@ pub(super) fn is_own(words: &str, source: &Source) -> bool {
 
 /// `sources`, less the reports of other firms than one that `asked` names, and other numbered documents. For a comparison, only
 /// the own documents of its `sides`, if each has some.
-pub(super) fn in_scope<'a>(asked: &str, sides: &[&str], sources: &'a [Source]) -> Vec<&'a Source> {
+pub(crate) fn in_scope<'a>(asked: &str, sides: &[&str], sources: &'a [Source]) -> Vec<&'a Source> {
     let has_own = |side: &&str| sources.iter().any(|source| is_own(side, source));
     let is_divided = !sides.is_empty() && sides.iter().all(has_own);
     let has_issuer = sources.iter().any(|source| names_issuer(asked, source));

@@ -138,7 +138,29 @@ pub(super) fn shortlist<'a>(
             waiting.push(candidate);
         }
     }
-    for candidate in waiting {
+    // One long table of like rows must not take every place.
+    let table = |it: &Candidate<'_>| {
+        Some((
+            it.rank,
+            it.document
+                .text
+                .snapshot
+                .table_at(it.statement.bytes.start)?
+                .rows
+                .first()?
+                .bytes
+                .start,
+        ))
+    };
+    let mut taken = BTreeMap::new();
+    let (first, later): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|it| {
+        table(it).is_none_or(|table| {
+            let count = taken.entry(table).or_insert(0);
+            *count += 1;
+            *count <= depth.statements_per_document
+        })
+    });
+    for candidate in first.into_iter().chain(later) {
         let is_same = |other: &Candidate<'_>| {
             other.rank == candidate.rank && other.statement.text == candidate.statement.text
         };

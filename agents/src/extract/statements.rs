@@ -132,8 +132,11 @@ fn fragment(whole: &str, sentence: Range<usize>, span: &Range<usize>) -> Option<
         .trim_start_matches(['.', '…', ' ', '-', '•'])
         .trim_end_matches("...")
         .trim_end();
-    let is_sound =
-        words.split_whitespace().count() >= 4 && !words.ends_with('?') && !is_furniture(words);
+    let is_aside = words.starts_with('(') && words.ends_with(')');
+    let is_sound = words.split_whitespace().count() >= 4
+        && !words.ends_with('?')
+        && !is_aside
+        && !is_furniture(words);
     (is_sound && words.chars().count() < MAX_QUOTE_CHARS).then(|| Statement {
         roughness: FRAGMENT,
         leans: true,

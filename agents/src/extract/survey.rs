@@ -86,10 +86,12 @@ fn main_finding<'a>(question: &Question<'_>, passage: &Passage<'a>) -> Option<Fi
             + OPENS * f32::from(at == 0)
             + HAS_FIGURE * f32::from(has_amount(&it.text))
             - ROUGHNESS * it.roughness
+            - CONCLUDES * f32::from(it.text.starts_with(char::is_lowercase))
     };
     let statements = passage
         .statements()
         .enumerate()
+        .filter(|(_, it)| !it.text.ends_with(':') && !it.text.starts_with('('))
         .map(|(at, it)| (worth(at, &it), it));
     let (_, best) = statements.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
     Some(Finding {

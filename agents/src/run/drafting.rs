@@ -13,6 +13,7 @@ use crate::data::search_log::matches_in;
 use crate::data::source_text::Matches;
 use crate::depth::Depth;
 use crate::extract::rules::draft_by_rule;
+use crate::extract::scope::in_scope;
 use crate::extract::select::LEAST_RELEVANCE;
 use crate::plan::searches::best_findings;
 use crate::run::budget::Need;
@@ -62,8 +63,14 @@ fn sources_to_draft(state: &RunState<'_>) -> Vec<(SubQuestionId, Vec<Source>)> {
         let drafted: BTreeSet<_> = drafts_of(state, id)
             .map(|draft| draft.source.snapshot)
             .collect();
+        // The firm that the question names may have been read in an earlier round, and still rules out the others.
+        let all = Vec::from_iter(log.sources_of(log.searches().iter()).into_iter().cloned());
+        let fitting = in_scope(&state.plan.sub_question(id)?.text, &[], &all);
+        let fitting = BTreeSet::from_iter(fitting.into_iter().map(|source| source.snapshot));
         let mut sources = log.sources_of(own.chain(shared));
-        sources.retain(|source| !drafted.contains(&source.snapshot));
+        sources.retain(|source| {
+            !drafted.contains(&source.snapshot) && fitting.contains(&source.snapshot)
+        });
         (!sources.is_empty()).then(|| (id, sources.into_iter().cloned().collect()))
     };
     rounds.visiting.iter().filter_map(of).collect()

@@ -10,6 +10,7 @@ use crate::data::check::{Check, Judgement};
 use crate::data::claims::Origin;
 use crate::data::ids::source_key;
 use crate::data::search::SearchResults;
+use crate::extract::scope::number_of;
 use crate::gather::search::search_while;
 use crate::language::grammar::stands_alone;
 use crate::language::repeats::without_lead_in;
@@ -57,7 +58,9 @@ pub(crate) async fn check_claim(
     let (judgements, searches) = (&checked.judgements, &checked.searches);
     let mut pieces = choose_evidence(run, statement, own, searches, near).await?;
     // "It opened in May" can be held only against a source that speaks of the same thing.
-    if statement != claim && !stands_alone(statement, true) {
+    // The documents of a numbered series share their stock phrases.
+    let is_numbered = origin.source().and_then(number_of).is_some();
+    if statement != claim && (is_numbered || !stands_alone(statement, true)) {
         let subject = Terms::of(claim.split([';', ']']).next().unwrap_or_default());
         pieces.retain(|evidence| evidence.is_own() || evidence.share_of(&subject) >= SAME_SUBJECT);
     }

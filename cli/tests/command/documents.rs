@@ -148,3 +148,32 @@ fn how_a_figure_changed_is_its_row_in_the_order_of_the_years() {
         "{out}"
     );
 }
+
+#[test]
+#[ignore = "needs the English models"]
+fn another_firms_figure_never_answers() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("filings")).unwrap();
+    for (firm, year) in [("Tessel Marine Inc.", 2011), ("Orm Yards Inc.", 2015)] {
+        let cover = format!(
+            "FORM 10-K\n\nFor the fiscal year ended December 31, {year}\n\n{firm}\n\n(Exact name of registrant as specified in its charter)"
+        );
+        scratch.write(
+            &format!("filings/{year}.md"),
+            format!("{cover}\n\nOur net sales were $840 million in {year}."),
+        );
+    }
+    let args = [
+        "run",
+        "What were Tessel Marine's net sales in 2015?",
+        "--corpus",
+        "filings",
+        "--yes",
+    ];
+    crate::Ran::of(&mut scratch.command(&args), b"").exits(0);
+    let claims = scratch.json("research-evidence.json");
+    assert!(
+        claims.iter().all(|claim| claim["summary_rank"].is_null()),
+        "{claims:?}"
+    );
+}
