@@ -48,7 +48,18 @@ pub(super) fn derive(claim: &str, witnesses: &[&Witness<'_>]) -> Option<Derivati
         return None;
     }
     operands.extend(steps.iter().flat_map(|step| &step.operands));
-    let (mut sentences, mut quotes) = (Vec::new(), Vec::new());
+    // What a table measures may stand only in its caption.
+    let caption = operands.iter().find_map(|it| {
+        let table = witnesses[it.witness]
+            .text
+            .snapshot
+            .table_at(it.bytes.start)?;
+        Some(format!(
+            "{}:",
+            table.caption.as_deref()?.trim_end_matches(['.', ':'])
+        ))
+    });
+    let (mut sentences, mut quotes) = (Vec::from_iter(caption.as_deref()), Vec::new());
     for operand in operands {
         let quote = (operand.witness, operand.bytes.clone());
         sentences.extend(Some(&*operand.sentence).filter(|it| !sentences.contains(it)));

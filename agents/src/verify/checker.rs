@@ -83,6 +83,14 @@ impl Cited {
         self.text.all()
     }
 
+    /// Whether `name` is that of the site that published it.
+    pub(crate) fn is_published_by(&self, name: &str) -> bool {
+        let voice = Witness::new(&self.source, self.text.clone(), Vec::new()).voice();
+        self.source.has_url()
+            && self.source.issuer.is_none()
+            && Terms::of(name).share_in(&voice) >= 1.0
+    }
+
     fn witness(&self, query: &str) -> Witness<'_> {
         let stretches = match self.passages.is_empty() {
             true => self.text.stretches(query, &[], CITED_PASSAGES),

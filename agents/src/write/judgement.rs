@@ -36,26 +36,28 @@ pub(super) fn facts_in(judgement: &str, known: &str) -> Vec<String> {
     if !is_english(judgement) {
         return Vec::new();
     }
-    let opening = judgement.split(',').next().unwrap_or(judgement);
-    let is_order =
-        !has_finite_verb(opening) && stands_alone(opening, true) && !adds_a_number(opening, "");
-    if !is_order && !reads_as_judgement(judgement) {
+    let order = order_in(judgement);
+    if order.is_none() && !reads_as_judgement(judgement) {
         return vec![judgement.to_owned()];
     }
-    // After an order or a gap, "and" adds another of its kind.
-    let goes_on = is_order || fits(&Phrasebook::for_text(judgement).gaps, judgement);
-    let joins = REASONS
-        .iter()
-        .filter(|&&join| !(goes_on && join == ", and "));
+    let is_gap = |words: &str| fits(&Phrasebook::for_text(judgement).gaps, words);
+    // After an order, a condition or a gap, "and" adds another of its kind.
+    let goes_on = |join| match join {
+        ", and " => order.is_some() || is_gap(judgement) || judgement.contains(" if "),
+        ", so " => is_gap(judgement),
+        _ => false,
+    };
+    let joins = REASONS.iter().filter(|&&join| !goes_on(join));
     let clauses = joins.fold(vec![judgement], |all, join| {
         all.into_iter().flat_map(|it| it.split(join)).collect()
     });
     let known = Terms::of(known);
     let fact = |clause: &str| {
         let clause = clause.trim_end_matches('.');
-        if !(reads_as_judgement(clause)
-            || (is_order && clause.starts_with(opening.trim_end_matches('.'))))
-        {
+        if is_gap(clause) && !clause.contains(" why ") && !clause.contains(" that ") {
+            return None;
+        }
+        if !reads_as_judgement(clause) && order.is_none_or(|order| !clause.contains(order)) {
             let is_condition = clause.split(' ').next().is_some_and(|first| {
                 ["if", "unless", "when", "where", "whether"].contains(&&*bare(first))
             });
@@ -81,6 +83,14 @@ pub(super) fn facts_in(judgement: &str, known: &str) -> Vec<String> {
         .filter_map(fact)
         .map(|clause| clause + ".")
         .collect()
+}
+
+/// The words that open `sentence`, after any condition and up to the next, if they tell the reader what to do.
+fn order_in(sentence: &str) -> Option<&str> {
+    let mut clauses = sentence.trim_end_matches('.').split(", ");
+    let main = clauses.find(|clause| !clause.starts_with("If "))?;
+    let main = main.split(" if ").next()?;
+    (!has_finite_verb(main) && stands_alone(main, true) && !adds_a_number(main, "")).then_some(main)
 }
 
 /// Whether `word` is a verb in the past tense, and no participle after `before`.
@@ -110,7 +120,7 @@ pub(super) fn brings_a_name(text: &str, known: &str) -> bool {
         let opens = text[..name.start].trim_end().is_empty()
             || text[..name.start].trim_end().ends_with(['.', ':']);
         let mut words = text[name].split_whitespace().skip(usize::from(
-            opens && (!is_subject || reads_as_judgement(text)),
+            opens && (!is_subject || reads_as_judgement(text) || text.ends_with(':')),
         ));
         words.any(|word| !lower.contains(&bare(word).to_lowercase()))
     };
@@ -160,6 +170,8 @@ mod tests {
             "Secure a long-term mooring, and test the ramp at low tide.",
             "The sources give no timetable, and no measured crossing time.",
             "The sources do not give the ferry's expected life.",
+            "The sources offer no reports of failed crossings, so they cannot settle it.",
+            "Choose the ferry if you have a bicycle, carry little, and must arrive by noon.",
         ] {
             assert_eq!(facts_in(words, KNOWN), [""; 0], "{words}");
         }

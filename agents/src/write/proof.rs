@@ -107,7 +107,7 @@ async fn prove_fact(
     cited: &[Cited],
     known: &str,
 ) -> Result<Proof, PortError> {
-    let parts = check_wording(&*run.ports.judge, wording, cited).await?;
+    let mut parts = check_wording(&*run.ports.judge, wording, cited).await?;
     if parts
         .iter()
         .any(|part| part.claim.chars().count() > MAX_QUOTE_CHARS)
@@ -132,6 +132,16 @@ async fn prove_fact(
             fault,
             unverified: unverified.collect(),
         });
+    }
+    // A cell under its own source's name only says what that source says, so another's figure does not dispute it.
+    let mut labels = wording.labels.iter().flat_map(|labels| labels.split(", "));
+    if let Some(speaker) = labels.find(|label| cited.iter().all(|it| it.is_published_by(label))) {
+        for part in &mut parts {
+            let credited = format!("According to {speaker}, {}", part.claim);
+            if credited.chars().count() <= MAX_QUOTE_CHARS {
+                part.claim = credited;
+            }
+        }
     }
     let mut claims = Vec::new();
     for (origin, check) in parts.iter().filter_map(|part| claim(run, part, cited)) {

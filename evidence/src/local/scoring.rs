@@ -123,10 +123,8 @@ impl Signals {
                     }
             }
             Finding::Contradiction => {
-                !self.is_other_subject
-                    && !self.is_fragment
-                    && contradicts > entails
-                    && !(self.is_multilingual && self.is_compound)
+                let is_unreliable = self.is_fragment || (self.is_multilingual && self.is_compound);
+                !self.is_other_subject && !is_unreliable && contradicts > entails
             }
             Finding::Reconsidered => true,
         }

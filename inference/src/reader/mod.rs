@@ -24,6 +24,8 @@ const WINDOW_TOKENS: usize = 384;
 const QUESTION_TOKENS: usize = 64;
 const CONTEXT_TOKENS: usize = 64;
 
+type ScoredSpan = (Range<usize>, f32);
+
 /// A RoBERTa model with a span head. Not a stable interface.
 pub struct SpanReader {
     tokenizer: BytePairs,
@@ -62,7 +64,7 @@ impl SpanReader {
         &self,
         question: &str,
         passages: &[(&str, &str)],
-    ) -> Result<Vec<Option<(Range<usize>, f32)>>> {
+    ) -> Result<Vec<Option<ScoredSpan>>> {
         let question = self.question_ids(question)?;
         passages
             .par_iter()
