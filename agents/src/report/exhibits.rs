@@ -59,10 +59,12 @@ struct Reading {
 fn reading(claim: &str) -> Option<Reading> {
     let words = without_lead_in(claim);
     let facts = Facts::of(words);
+    // A cell's row and column may hold numbers of their own, as "52 weeks" does.
+    let value_at = words.rfind(": ").unwrap_or(0);
     let amount = facts
         .figures()
         .iter()
-        .find(|it| !it.is_label() && !it.is_ordinal())?;
+        .find(|it| it.range().start >= value_at && !it.is_label() && !it.is_ordinal())?;
     let spelt = |date: &Date| {
         let parts = [date.month(), date.day()]
             .into_iter()
@@ -248,6 +250,16 @@ mod tests {
             .iter()
             .map(|claim| Some(claim.point.as_ref()?.value))
             .collect()
+    }
+
+    #[test]
+    fn a_cells_value_is_charted_and_not_a_number_in_its_header() {
+        let texts = [
+            "Fares, 52 weeks ended May 3, 2021: 410.",
+            "Fares, 52 weeks ended May 2, 2022: 475.",
+            "Fares, 52 weeks ended May 1, 2023: 520.",
+        ];
+        assert_eq!(values(&texts), [Some(410.0), Some(475.0), Some(520.0)]);
     }
 
     #[test]

@@ -26,6 +26,7 @@ use crate::verify::witness::Witness;
 
 /// A sentence is the nearest only with this share of a claim's words.
 const LEAST_NEARNESS: f32 = 0.2;
+const PASSAGES_ALONE: usize = 3;
 
 /// A source, or the passages of it that are cited.
 #[derive(Clone)]
@@ -89,6 +90,14 @@ impl Cited {
         self.source.has_url()
             && self.source.issuer.is_none()
             && Terms::of(name).share_in(&voice) >= 1.0
+    }
+
+    /// The few passages that are closest to `query`, if all of a source with many is cited.
+    fn best_passages(&self, query: &str) -> Vec<Range<usize>> {
+        match self.passages.is_empty() && self.text.snapshot.passages().len() > CITED_PASSAGES {
+            true => self.text.best_passages(query, &[], PASSAGES_ALONE),
+            false => Vec::new(),
+        }
     }
 
     fn witness(&self, query: &str) -> Witness<'_> {
@@ -213,6 +222,25 @@ async fn check_part(
                         ..Put::plain(&reworded)
                     },
                     witness,
+                )
+                .await?;
+                if again.verdict.stance() == Some(Stance::Supports) {
+                    heard = again;
+                    break;
+                }
+            }
+        }
+        // Among many passages, sentences from the wrong ones can crowd out the right one.
+        if heard.verdict.stance().is_none() {
+            for passage in cited[at].best_passages(&in_context) {
+                let alone = Witness::new(witness.source, witness.text.clone(), vec![passage]);
+                let again = hear(
+                    judge,
+                    Put {
+                        in_context: &in_context,
+                        ..Put::plain(statement)
+                    },
+                    &alone,
                 )
                 .await?;
                 if again.verdict.stance() == Some(Stance::Supports) {

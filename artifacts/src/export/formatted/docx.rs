@@ -158,13 +158,22 @@ impl Writer<'_> {
             Block::Notice(inner) => self.blocks(inner, "Quote", depth),
             Block::List { numbered, items } => self.list(*numbered, items, depth + 1),
             Block::Table(rows) => self.table(rows),
-            Block::Notes => each(self.notes, |(label, text)| {
-                paragraph(
-                    "Bibliography",
-                    "",
-                    &(text_run("", &format!("[{label}] ")) + &self.runs(text, Face::default())),
-                )
-            }),
+            Block::Notes => self.source_list(),
+        })
+    }
+
+    /// Numbered as the footnotes are, each with its id in the other files.
+    fn source_list(&mut self) -> String {
+        let uncited = (0..self.notes.len()).filter(|note| !self.cited.contains(note));
+        let order = Vec::from_iter(self.cited.iter().copied().chain(uncited));
+        each((1..).zip(order), |(number, note)| {
+            let (label, text) = &self.notes[note];
+            let start = text_run("", &format!("[{number}] S{label:0>3} · "));
+            paragraph(
+                "Bibliography",
+                "",
+                &(start + &self.runs(text, Face::default())),
+            )
         })
     }
 

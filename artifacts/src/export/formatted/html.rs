@@ -7,13 +7,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::chrome::{self, both};
-use super::document::{Block, Document, Span};
+use super::document::{Block, Document, Span, plain};
 use super::{Snapshots, charts, each, escaped, evidence, language, link, series};
 use crate::Verification;
 use crate::mark::{Section, grade_sign};
 use crate::text::joined;
 use crate::verify::Run;
 
+const LONG_TITLE_BYTES: usize = 120;
 const STYLE: &str = include_str!("../../../web/reader.css");
 const SCRIPT: &str = include_str!("../../../web/reader.js");
 
@@ -125,6 +126,9 @@ impl Grades<'_> {
 
     fn blocks(&self, blocks: &[Block]) -> String {
         each(blocks, |block| match block {
+            Block::Heading(1, text) if plain(text).len() > LONG_TITLE_BYTES => {
+                format!("\n<h1 class=\"long\">{}</h1>", self.spans(text, None))
+            }
             Block::Heading(level, text) => {
                 format!("\n<h{level}>{}</h{level}>", self.spans(text, None))
             }
