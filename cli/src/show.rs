@@ -91,7 +91,7 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
             report.cited().count()
         ),
         format!(
-            "Gates failed: {}.",
+            "Quality gates not met: {}. Methodology, in the report, explains them.",
             if failed.is_empty() {
                 "none".to_owned()
             } else {

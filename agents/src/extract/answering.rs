@@ -107,7 +107,17 @@ impl<'a> Answering<'a> {
                 .as_deref()
                 .is_some_and(|span| span.contains(char::is_numeric))
         });
-        if is_figure || (self.question.is_pointed() && !found.is_empty()) {
+        let named_row = self
+            .ranked
+            .iter()
+            .find(|it| it.candidate.label_fit >= Some(1.0));
+        if let Some(Answer { candidate, .. }) = named_row.filter(|_| !is_figure) {
+            found = vec![Finding::new(
+                candidate.document,
+                candidate.statement.clone(),
+                top,
+            )];
+        } else if is_figure || (self.question.is_pointed() && !found.is_empty()) {
             found.truncate(1);
         } else {
             found.truncate(POINTS_OF_A_SIDE - 1);
@@ -214,8 +224,16 @@ impl<'a> Answering<'a> {
                 .iter()
                 .cloned()
                 .chain(others.filter_map(|it| it.best_passage(&question.terms)));
-            let found =
+            let mut found =
                 chains(run, self.reader, question, passages.collect(), starts.len()).await?;
+            // With no title to link them, shared words alone make no chain.
+            let is_doubted = found
+                .findings
+                .first()
+                .is_some_and(|best| best.sureness < SURE_ENOUGH);
+            if is_doubted && !starts.iter().any(has_subject) {
+                found.findings.clear();
+            }
             queries = Vec::from_iter(found.loose_end.and_then(|end| next_hop(question, &end)));
             drafts = Some(self.drafts(&merged(found.findings, &direct, depth.answers)));
         }

@@ -148,8 +148,10 @@ pub(super) async fn read_answers<'a>(
 
 /// Once the best answer is the very row that was asked for, rows with other words in their names are no answers.
 fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
-    let is_named =
-        |it: &Finding<'_>| Some(it.statement.cell.as_ref()?.label_fit(&question.terms) >= 1.0);
+    let is_named = |it: &Finding<'_>| {
+        let cell = it.statement.cell.as_ref()?;
+        Some(cell.label.contains(char::is_alphabetic) && cell.label_fit(&question.terms) >= 1.0)
+    };
     if findings.first().and_then(is_named) == Some(true) {
         findings.retain(|it| is_named(it) != Some(false));
     }

@@ -174,6 +174,19 @@ fn without_empty_parts(blocks: Vec<Block>) -> Vec<Block> {
         if let Block::Bullets(items) | Block::Steps(items) = &mut block {
             items.retain(|item| item.iter().any(|it| it.kind != StatementKind::LeadIn));
         }
+        if let Block::Table { columns, rows } = &mut block {
+            // The first column holds the rows' labels.
+            for at in (1..columns.len()).rev() {
+                if rows
+                    .iter()
+                    .all(|(_, cells)| cells.get(at - 1).is_some_and(Vec::is_empty))
+                {
+                    columns.remove(at);
+                    rows.iter_mut()
+                        .for_each(|(_, cells)| drop(cells.remove(at - 1)));
+                }
+            }
+        }
         let is_needed = match (&block, next) {
             (Block::Heading(_) | Block::Subheading(_), None | Some(Block::Heading(_)))
             | (Block::Subheading(_), Some(Block::Subheading(_))) => false,

@@ -14,7 +14,7 @@ use crate::data::counting::may_clash;
 use crate::data::source_text::SourceText;
 use crate::data::wording::Wording;
 use crate::depth::CITED_PASSAGES;
-use crate::language::grammar::has_finite_verb;
+use crate::language::grammar::{has_finite_verb, is_whole_clause};
 use crate::language::phrasebook::{Phrasebook, fits};
 use crate::language::splitting::{claims_in, with_antecedent};
 use crate::language::terms::Terms;
@@ -310,6 +310,14 @@ fn is_of_another_subject(claim: &str, wording: &Wording, witness: &Witness<'_>) 
         .names()
         .iter()
         .any(|name| name.range().start > 0);
+    // "Cost is the main worry" makes a point of its own, and names no subject.
+    let is_remark = |topic: &str| {
+        is_whole_clause(topic)
+            && Facts::of(topic)
+                .names()
+                .iter()
+                .all(|name| name.range().start == 0)
+    };
     let page = || {
         Terms::of(&format!(
             "{}\n{}",
@@ -320,6 +328,7 @@ fn is_of_another_subject(claim: &str, wording: &Wording, witness: &Witness<'_>) 
     wording
         .topic
         .as_ref()
+        .filter(|topic| !is_remark(topic))
         .is_some_and(|topic| !has_name && Terms::of(topic).share_in(&page()) == 0.0)
 }
 

@@ -81,6 +81,15 @@ pub(crate) async fn hear(
         return Ok(Verdict::neutral(1.0).into());
     };
     let heard = on_its_subject(judge, statement, witness).await?;
+    if heard.verdict.stance() == Some(Stance::Contradicts)
+        && heard
+            .verdict
+            .quotes()
+            .first()
+            .is_some_and(|quote| cannot_deny(&text.all()[quote.clone()], statement))
+    {
+        return Ok(Verdict::neutral(1.0).into());
+    }
     let is_elsewhere = |byte| is_of_another_part(claim.in_context, witness, byte);
     if !heard
         .verdict
@@ -97,6 +106,17 @@ pub(crate) async fn hear(
         && of_the_whole.verdict.stance().is_none()
         && !gives_the_measure(statement, &rest);
     Ok(if stands { heard } else { of_the_whole })
+}
+
+/// How things should be does not deny how they are, and another's own view does not deny that X said P.
+fn cannot_deny(quote: &str, claim: &str) -> bool {
+    let wishes = |text: &str| {
+        text.split(' ')
+            .any(|word| matches!(&*bare(word), "should" | "ought"))
+    };
+    let is_unmentioned = |speaker| Terms::of(speaker).share_in(&Terms::of(quote)) < 1.0;
+    (wishes(quote) && !wishes(claim) && !Facts::of(claim).adds_figure_to(&Facts::of(quote)))
+        || attributed(claim).is_some_and(|credited| is_unmentioned(credited.speaker))
 }
 
 /// What a second opinion makes of a contradiction. None if the judge has none.
@@ -275,4 +295,27 @@ fn gives_the_measure(claim: &str, witness: &Witness<'_>) -> bool {
         || others.any(|words| {
             words.contains(char::is_numeric) && measure.share_in(&Terms::of(words)) >= SAME_MEASURE
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cannot_deny;
+
+    #[test]
+    fn a_wish_or_anothers_view_denies_nothing() {
+        assert!(cannot_deny(
+            "Ideally the lock should take yachts.",
+            "The lock does not take yachts."
+        ));
+        assert!(!cannot_deny(
+            "The lock takes yachts.",
+            "The lock does not take yachts."
+        ));
+        let credited = "According to the Harbour Board, the lock cost 40 million crowns.";
+        assert!(cannot_deny("The lock cost 55 million crowns.", credited));
+        assert!(!cannot_deny(
+            "The Harbour Board put the cost at 55 million crowns.",
+            credited
+        ));
+    }
 }

@@ -125,8 +125,9 @@ async fn prove_fact(
         return Ok(failed("It has a name that its sources lack."));
     }
     if let Some(fault) = fault(&parts, cited) {
+        let said = String::from_iter(cited.iter().flat_map(|it| [it.text(), "\n"]));
         let is_open =
-            |part: &&CheckedPart| part.stance.is_none() && !brings_a_fact(&part.claim, known);
+            |part: &&CheckedPart| part.stance.is_none() && !brings_a_fact(&part.claim, &said);
         let unverified = parts.iter().filter(is_open).map(|part| part.claim.clone());
         return Ok(Proof::Failed {
             fault,
@@ -137,7 +138,11 @@ async fn prove_fact(
     let mut labels = wording.labels.iter().flat_map(|labels| labels.split(", "));
     if let Some(speaker) = labels.find(|label| cited.iter().all(|it| it.is_published_by(label))) {
         for part in &mut parts {
-            let credited = format!("According to {speaker}, {}", part.claim);
+            let credited = part.claim.replacen(&format!(", {speaker}:"), ":", 1);
+            let credited = format!(
+                "According to {speaker}, {}",
+                credited.trim_start_matches(&format!("{speaker}, "))
+            );
             if credited.chars().count() <= MAX_QUOTE_CHARS {
                 part.claim = credited;
             }

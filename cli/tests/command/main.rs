@@ -18,6 +18,7 @@ mod measure;
 mod mishaps;
 mod online;
 mod page;
+mod recorded_run;
 mod run;
 mod schedule;
 mod scholar;

@@ -1,4 +1,4 @@
-//! What the first release stored, which every later one must open. Never edit `tests/format-1`.
+//! What each release stored, which every later one must open. Never edit a `tests/format-*` folder.
 
 use std::fs;
 use std::path::Path;
@@ -169,5 +169,23 @@ async fn a_server_has_its_finished_task_and_runs_the_one_that_awaited_approval()
     for path in [with_status("completed"), waiting] {
         let (_, task) = server.get(&path).await;
         assert!(task["report"].as_str().unwrap().contains(ANSWER), "{task}");
+    }
+}
+
+#[test]
+fn reports_of_format_2_verify_and_export() {
+    for name in ["quoted", "written"] {
+        let scratch = Scratch::new();
+        copy(
+            &Path::new(FIXTURE).with_file_name("format-2").join(name),
+            scratch.0.path(),
+        );
+        scratch.run(&["verify"]).exits(0);
+        scratch.run(&["export", "--format", "html"]).exits(0);
+        assert!(
+            scratch
+                .read("research-report.html")
+                .contains("212 gigawatt-hours")
+        );
     }
 }
