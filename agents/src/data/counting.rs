@@ -9,6 +9,8 @@ use admiralty_evidence::text::Facts;
 
 use crate::language::terms::{Terms, scripts_differ};
 
+/// Weaker support does not count at all.
+const LEAST_SUPPORT: f32 = 0.55;
 /// An unsure contradiction is worth a second opinion if it is worded this much like the claim.
 const LEAST_SHARED_WORDS: f32 = 0.5;
 /// With no rival figure or date and no denial, as when a name differs, it needs this much.
@@ -36,7 +38,9 @@ pub(crate) fn which_count(all: &[Vote]) -> Vec<bool> {
     });
     let counts = |(at, one): (usize, &Vote)| match one.stance {
         _ if one.confidence >= Verdict::SURE => true,
-        Stance::Supports => best.is_some_and(|(best, _)| best == at),
+        Stance::Supports => {
+            one.confidence >= LEAST_SUPPORT && best.is_some_and(|(best, _)| best == at)
+        }
         Stance::Contradicts => false,
     };
     all.iter().enumerate().map(counts).collect()
@@ -78,6 +82,7 @@ mod tests {
         let support =
             |confidences: [f32; 3]| counted(&confidences.map(|sure| (Stance::Supports, sure)));
         assert_eq!(support([0.6, 0.7, 0.7]), [false, true, false]);
+        assert_eq!(support([0.5, 0.4, 0.5]), [false; 3]);
         assert_eq!(support([0.9, 0.7, 0.8]), [true, false, true]);
     }
 
