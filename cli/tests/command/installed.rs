@@ -181,7 +181,7 @@ fn after_models_fetch_the_demo_runs_offline_with_its_judge() {
         run(&["models", "fetch", "--lang", "en", "--json"])
             .lines()
             .len(),
-        3
+        5
     );
     let demo = run(&["demo", "--offline"]);
     assert!(

@@ -137,7 +137,9 @@ impl LocalModels {
     /// Downloads those of them that the cache lacks, and says how much of each that was.
     pub async fn fetch(&self, language: Language) -> Result<Vec<ModelUse>, PortError> {
         let mut fetched = Vec::new();
-        for model in models_for(language) {
+        let second_opinion = (self.has_second_opinion && language == Language::English)
+            .then_some(Model::LargeEnglishNli);
+        for model in models_for(language).chain(second_opinion) {
             fetched.push(self.pool.fetch(model).await?);
         }
         Ok(fetched)
