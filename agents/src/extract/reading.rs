@@ -39,8 +39,8 @@ const CELL_COVERAGE: f32 = 0.6;
 const WRONG_KIND: f32 = 4.0;
 /// A text this short is read even if none of its statements was ranked.
 const SNIPPET_BYTES: usize = 400;
-/// For each of up to two other sources whose span has the same words.
-const SPANS_AGREE: f32 = 1.5;
+/// For each of up to two other sources whose span has the same words, if the reader is fully sure of it.
+const SPANS_AGREE: f32 = 3.0;
 
 /// A passage to read, with the best ranked statement in it.
 struct Target<'a, 'b> {
@@ -307,19 +307,28 @@ fn finding<'a>(
     Some(finding)
 }
 
+/// Sources that give the same answer in words of their own speak for it. A copy adds nothing.
 fn favour_agreement(findings: &mut [Finding<'_>]) {
-    let spans = Vec::from_iter(findings.iter().map(|it| {
-        (
-            &it.document.source.url,
-            Terms::of(it.span.as_deref().unwrap_or_default()),
-        )
-    }));
-    for (finding, (url, ours)) in findings.iter_mut().zip(&spans) {
-        let agrees = |theirs: &Terms| ours.share_in(theirs).max(theirs.share_in(ours)) >= 1.0;
-        let others = spans
+    let spans = Vec::from_iter(
+        findings
             .iter()
-            .filter(|(other, theirs)| other != url && agrees(theirs));
-        finding.merit += SPANS_AGREE * others.take(2).count() as f32;
+            .map(|it| Terms::of(it.span.as_deref().unwrap_or_default())),
+    );
+    let backing = |(finding, ours): (&Finding<'_>, &Terms)| {
+        let agreeing = findings.iter().zip(&spans).filter(|(other, theirs)| {
+            other.document.source.url != finding.document.source.url
+                && other.statement.text != finding.statement.text
+                && ours.share_in(theirs).max(theirs.share_in(ours)) >= 1.0
+        });
+        let mut voices = Vec::from_iter(agreeing.map(|(other, _)| other));
+        voices.sort_by(|a, b| b.sureness.total_cmp(&a.sureness));
+        voices.dedup_by(|a, b| a.statement.text == b.statement.text);
+        let weight = |it: &&Finding<'_>| (it.sureness / FULLY_SURE).min(1.0);
+        voices.iter().take(2).map(weight).sum::<f32>()
+    };
+    let backings = Vec::from_iter(findings.iter().zip(&spans).map(backing));
+    for (finding, backing) in findings.iter_mut().zip(backings) {
+        finding.merit += SPANS_AGREE * backing;
     }
 }
 

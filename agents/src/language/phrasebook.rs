@@ -184,4 +184,14 @@ mod tests {
         assert_eq!(words.count_in("What happened in the War this week?"), 2);
         assert_eq!(words.count_in("2022选举结果"), 1);
     }
+
+    #[test]
+    fn a_question_word_in_mid_sentence_describes_no_subject() {
+        let is_nested = |question| fits(&Phrasebook::for_text(question).nested, question);
+        assert!(!is_nested(
+            "The council rejected which plan to dredge the bay?"
+        ));
+        assert!(is_nested("Who founded the firm which built the lock?"));
+        assert!(is_nested("The engineer who built the lock was born where?"));
+    }
 }
