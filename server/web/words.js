@@ -35,7 +35,7 @@ export const en = {
   documents: {
     title: "Documents",
     add: "Add your own files, or drop them here",
-    hint: "With nothing ticked, the server's usual sources are searched.",
+    hint: "With nothing ticked, the server's usual sources are searched. Those may be on the web.",
     remove: "Delete",
     /** @param {string} name */
     adding: (name) => `Reading ${name}…`,
@@ -178,7 +178,7 @@ export const zh = {
   documents: {
     title: "文件",
     add: "添加你自己的文件，或拖放到这里",
-    hint: "不勾选任何一项时，检索服务器默认的来源。",
+    hint: "不勾选任何一项时，检索服务器默认的来源，其中可能包括互联网。",
     remove: "删除",
     adding: (name) => `正在读取 ${name}……`,
   },

@@ -158,8 +158,16 @@ fn label(words: &str, header: &str, table: &Table) -> String {
 /// Ends a statement, with the table's unit in the document's own words.
 fn with_unit(said: &str, table: &Table, value: &str) -> String {
     let has_own_unit = value.contains(|c: char| c == '%' || c.is_alphabetic());
+    // "Shares in thousands" says nothing of the money in the same table.
+    let is_for_others = |unit: &str| {
+        value.contains(['$', '€', '£', '¥'])
+            && unit.to_lowercase().starts_with("shares in")
+            && !unit.contains([',', ';'])
+    };
     match &table.unit {
-        Some(unit) if !has_own_unit && !said.contains(unit) => format!("{said} ({unit})."),
+        Some(unit) if !has_own_unit && !said.contains(unit) && !is_for_others(unit) => {
+            format!("{said} ({unit}).")
+        }
         _ => format!("{}.", said.trim_end_matches('.')),
     }
 }
@@ -228,6 +236,16 @@ mod tests {
         assert_eq!(
             said(&["Year", "Calls"], &["2031", "410"], None),
             ["Year 2031, Calls: 410."]
+        );
+    }
+
+    #[test]
+    fn money_does_not_get_the_unit_of_shares() {
+        let row = |cells| said(&["", "2031"], cells, Some("shares in thousands"));
+        assert_eq!(row(&["Net income", "$5"]), ["Net income, 2031: $5."]);
+        assert_eq!(
+            row(&["Options", "5"]),
+            ["Options, 2031: 5 (shares in thousands)."]
         );
     }
 

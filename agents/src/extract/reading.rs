@@ -155,6 +155,22 @@ fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
     if findings.first().and_then(is_named) == Some(true) {
         findings.retain(|it| is_named(it) != Some(false));
     }
+    // Nor is another figure from that report's prose, unless its sentence names the row.
+    let Some((document, cell)) = findings
+        .first()
+        .filter(|best| best.sureness >= NAMED_CELL)
+        .and_then(|best| Some((best.document, best.statement.cell.clone()?)))
+    else {
+        return;
+    };
+    let figure = cell.value.trim_matches(|c: char| !c.is_numeric());
+    findings.retain(|it| {
+        let text = &it.statement.text;
+        it.statement.cell.is_some()
+            || it.document.source.url != document.source.url
+            || text.contains(figure)
+            || Terms::of(&cell.label).share_in(&Terms::of(text)) >= 1.0
+    });
 }
 
 /// An aim or a forecast does not say yes or no. A study that asks the question answers it in its conclusion.

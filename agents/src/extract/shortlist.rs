@@ -346,6 +346,9 @@ fn candidates<'a>(
                 match Phrasebook::for_text(question.text).totals.has(&cell.label) {
                     // Only what stands around a bare "Total" says of what.
                     true => cell.label_fit(&question.terms) * coverage.powi(3),
+                    false if cell.is_total_of(&owners[rank]) => cell
+                        .label_fit(&question.terms)
+                        .max(cell.column_fit(&question.terms)),
                     false => cell.label_fit(&question.terms),
                 }
             }),

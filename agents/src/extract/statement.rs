@@ -6,6 +6,7 @@ use admiralty_evidence::text::{Date, Facts, sentences};
 
 use crate::language::boilerplate::is_furniture;
 use crate::language::grammar::stands_alone;
+use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
 
 /// A statement is read with this many bytes on either side, to see what it is about.
@@ -92,6 +93,27 @@ impl CellPlace {
         Terms::of(plain)
             .share_in(asked)
             .max(Terms::of(&self.label).share_in(asked))
+    }
+
+    /// Whether its row adds up all of `owner`, as "Total Company" does. Its column then says what it measures.
+    pub(super) fn is_total_of(&self, owner: &Terms) -> bool {
+        let book = Phrasebook::for_text(&self.label);
+        let mut others = self
+            .label
+            .split(' ')
+            .filter(|word| !book.totals.has(word))
+            .peekable();
+        others.peek().is_some()
+            && others.all(|word| {
+                book.wholes.has(word)
+                    || word.eq_ignore_ascii_case("company")
+                    || Terms::of(word).share_in(owner) >= 1.0
+            })
+    }
+
+    /// How much of its column's name `asked` holds, dates aside.
+    pub(super) fn column_fit(&self, asked: &Terms) -> f32 {
+        Terms::of(&self.header.replace(char::is_numeric, " ")).share_in(asked)
     }
 
     /// The year that its column is of.

@@ -216,7 +216,7 @@ fn statement(whole: &str, range: Range<usize>, style: Style) -> Option<Statement
     {
         return None;
     }
-    let mut words = without_lead_in(sentence);
+    let mut words = without_lead_in(sentence).trim_end_matches(';');
     let is_long = words.chars().count() >= MAX_QUOTE_CHARS;
     if is_cut || is_long {
         let end = words

@@ -1,6 +1,7 @@
 //! Breadth for an open question: the main finding of each relevant source or section.
 
 use admiralty_core::PortError;
+use admiralty_evidence::text::Facts;
 
 use crate::context::run::RunContext;
 use crate::extract::finding::{Finding, in_order};
@@ -25,6 +26,8 @@ const CONCLUDES: f32 = 0.35;
 const OPENS: f32 = 0.1;
 const HAS_FIGURE: f32 = 0.05;
 const ROUGHNESS: f32 = 0.04;
+/// A summary with fewer points is filled up with the figures that its document opens with.
+const LEAST_POINTS: usize = 5;
 /// A rougher statement is no main point.
 const TOO_ROUGH: f32 = 5.0;
 
@@ -63,7 +66,7 @@ pub(super) async fn survey<'a>(
         .filter(|&(_, odds)| odds >= LEAST_LOG_ODDS.max(best - WIDEST_GAP));
     let findings = Vec::from_iter(
         relevant
-            .filter_map(|(passage, _)| main_finding(question, passage))
+            .filter_map(|(passage, _)| main_finding(question, passage, |_| true))
             .take(depth.survey_findings),
     );
     let is_survey = findings.len() >= LEAST_SOURCES && best >= BEST_LOG_ODDS;
@@ -75,7 +78,11 @@ pub(super) async fn survey<'a>(
 }
 
 /// What a passage has to say for itself: a conclusion before background, and on the question.
-fn main_finding<'a>(question: &Question<'_>, passage: &Passage<'a>) -> Option<Finding<'a>> {
+fn main_finding<'a>(
+    question: &Question<'_>,
+    passage: &Passage<'a>,
+    is_wanted: impl Fn(&Statement) -> bool,
+) -> Option<Finding<'a>> {
     let worth = |at: usize, it: &Statement| {
         let concludes = Phrasebook::for_text(question.text)
             .conclusions
@@ -91,7 +98,7 @@ fn main_finding<'a>(question: &Question<'_>, passage: &Passage<'a>) -> Option<Fi
     let statements = passage
         .statements()
         .enumerate()
-        .filter(|(_, it)| !it.text.ends_with(':') && !it.text.starts_with('('))
+        .filter(|(_, it)| !it.text.ends_with(':') && !it.text.starts_with('(') && is_wanted(it))
         .map(|(at, it)| (worth(at, &it), it));
     let (_, best) = statements.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
     Some(Finding {
@@ -107,16 +114,39 @@ pub(super) fn main_points<'a>(
     most: usize,
 ) -> Vec<Finding<'a>> {
     let points = |&document: &&'a SourcePassages<'a>| {
+        let is_of_its_year = |it: &Statement| {
+            let heading = document.text.snapshot.headings_at(it.bytes.start).pop();
+            [&*it.text, heading.unwrap_or_default()]
+                .iter()
+                .all(|words| !question.is_of_another_year(&Facts::of(words)))
+        };
+        let sections = sections(document);
         let mut found = Vec::from_iter(
-            sections(document)
-                .into_iter()
-                .filter_map(|it| main_finding(question, &it)),
+            sections
+                .iter()
+                .filter_map(|it| main_finding(question, it, is_of_its_year)),
         );
         // The title that it is shown with says what "this proposal" is.
         let book = Phrasebook::for_text(question.text);
         found.retain(|it| {
             it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
         });
+        let opening = sections.iter().take(1).flat_map(Passage::statements);
+        let figures = opening
+            .filter(|it| it.roughness < TOO_ROUGH && has_amount(&it.text) && is_of_its_year(it));
+        for figure in figures {
+            let figure = Finding {
+                is_titled: true,
+                ..Finding::new(document, figure, 0.0)
+            };
+            if found.len() < LEAST_POINTS
+                && most >= LEAST_POINTS
+                && !found.iter().any(|it| it.is_same(&figure))
+            {
+                found.push(figure);
+            }
+        }
+        found.sort_by_key(|it| it.statement.bytes.start);
         found
     };
     let all = Vec::from_iter(documents.iter().map(points));

@@ -229,3 +229,20 @@ async fn an_old_source_does_not_say_what_happened_years_later() {
         1
     );
 }
+
+#[tokio::test]
+async fn a_summary_of_one_year_has_its_figures_and_no_other_years() {
+    let text = "Orm Yards sold 40 barges in 2031. Orm Yards earned 9 million crowns in 2031. \
+        Orm Yards will sell 60 barges in 2032. The yard hired 12 welders.";
+    let found = answers(
+        "Summarise the 2031 results of Orm Yards",
+        &[],
+        &[["Orm Yards", "", text]],
+    )
+    .await
+    .join(" ");
+    assert!(
+        found.contains("40 barges") && found.contains("12 welders") && !found.contains("2032"),
+        "{found}"
+    );
+}

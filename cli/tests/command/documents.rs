@@ -52,6 +52,24 @@ fn a_cell_is_a_claim_with_its_row_column_and_unit_and_its_row_is_the_quote() {
 }
 
 #[test]
+fn a_measure_over_the_columns_is_answered_from_the_firms_total() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "parts.md",
+        "# Tessel Marine annual report\n\n\
+        Tessel Marine paid 27 thousand euros for capital works on its garden in 2041.\n\n\
+        | | Assets 2041 | Capital spending 2041 |\n|---|---|---|\n\
+        | Dredging | 900 | 310 |\n| Towage | 400 | 120 |\n| Total Company | 1,300 | 430 |\n",
+    );
+    let claim = first_claim(
+        &scratch,
+        "What was Tessel Marine's capital spending in 2041?",
+        "parts.md",
+    );
+    assert!(claim["claim_text"].to_string().contains("430"), "{claim}");
+}
+
+#[test]
 fn the_whole_firms_figure_leads_unless_a_part_is_asked_for() {
     let scratch = Scratch::new();
     scratch.write("accounts.md", ACCOUNTS);

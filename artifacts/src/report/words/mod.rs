@@ -5,6 +5,7 @@ mod en;
 mod es;
 mod fr;
 mod ja;
+mod notices;
 mod zh;
 
 use std::fmt::{Display, Write};
@@ -12,7 +13,7 @@ use std::fmt::{Display, Write};
 use admiralty_core::{Credibility, Language};
 use admiralty_gates::{Gate, Status};
 
-use super::caveats::Notices;
+use notices::Notices;
 
 const GATES: [Gate; 6] = [
     Gate::Groundedness,
