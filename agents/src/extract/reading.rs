@@ -143,6 +143,7 @@ pub(super) async fn read_answers<'a>(
     favour_agreement(&mut sure);
     sure.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     drop_other_rows(question, &mut sure);
+    drop_other_figures(&mut sure);
     Ok(newest_first(question, sure, unsure))
 }
 
@@ -155,7 +156,11 @@ fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
     if findings.first().and_then(is_named) == Some(true) {
         findings.retain(|it| is_named(it) != Some(false));
     }
-    // Nor is another figure from that report's prose, unless its sentence names the row.
+}
+
+/// Once the best answer is a cell that the question names, another figure from that report's prose
+/// is no answer, unless its sentence names the row.
+fn drop_other_figures(findings: &mut Vec<Finding<'_>>) {
     let Some((document, cell)) = findings
         .first()
         .filter(|best| best.sureness >= NAMED_CELL)
@@ -164,12 +169,13 @@ fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
         return;
     };
     let figure = cell.value.trim_matches(|c: char| !c.is_numeric());
+    let row = Terms::of(&cell.label);
     findings.retain(|it| {
         let text = &it.statement.text;
         it.statement.cell.is_some()
             || it.document.source.url != document.source.url
             || text.contains(figure)
-            || Terms::of(&cell.label).share_in(&Terms::of(text)) >= 1.0
+            || row.share_in(&Terms::of(text)) >= 1.0
     });
 }
 

@@ -111,7 +111,7 @@ impl CellPlace {
             })
     }
 
-    /// How much of its column's name `asked` holds, dates aside.
+    /// How much of its column's name `asked` holds, numbers aside.
     pub(super) fn column_fit(&self, asked: &Terms) -> f32 {
         Terms::of(&self.header.replace(char::is_numeric, " ")).share_in(asked)
     }

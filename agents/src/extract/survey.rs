@@ -113,24 +113,38 @@ pub(super) fn main_points<'a>(
     documents: &[&'a SourcePassages<'a>],
     most: usize,
 ) -> Vec<Finding<'a>> {
-    let points = |&document: &&'a SourcePassages<'a>| {
-        let is_of_its_year = |it: &Statement| {
-            let heading = document.text.snapshot.headings_at(it.bytes.start).pop();
-            [&*it.text, heading.unwrap_or_default()]
-                .iter()
-                .all(|words| !question.is_of_another_year(&Facts::of(words)))
-        };
-        let sections = sections(document);
-        let mut found = Vec::from_iter(
-            sections
-                .iter()
-                .filter_map(|it| main_finding(question, it, is_of_its_year)),
-        );
-        // The title that it is shown with says what "this proposal" is.
-        let book = Phrasebook::for_text(question.text);
-        found.retain(|it| {
-            it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
-        });
+    let all = Vec::from_iter(documents.iter().map(|it| points_of(question, it, most)));
+    let turns = (0..most).flat_map(|turn| {
+        all.iter()
+            .filter_map(move |points| points.get(turn).cloned())
+    });
+    in_order(turns.take(most), 0.0)
+}
+
+/// The main points of one document, in its own order. A summary has room for `most`.
+fn points_of<'a>(
+    question: &Question<'_>,
+    document: &'a SourcePassages<'a>,
+    most: usize,
+) -> Vec<Finding<'a>> {
+    let is_of_its_year = |it: &Statement| {
+        let heading = document.text.snapshot.headings_at(it.bytes.start).pop();
+        [&*it.text, heading.unwrap_or_default()]
+            .iter()
+            .all(|words| !question.is_of_another_year(&Facts::of(words)))
+    };
+    let sections = sections(document);
+    let mut found = Vec::from_iter(
+        sections
+            .iter()
+            .filter_map(|it| main_finding(question, it, is_of_its_year)),
+    );
+    // The title that it is shown with says what "this proposal" is.
+    let book = Phrasebook::for_text(question.text);
+    found.retain(|it| {
+        it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
+    });
+    if found.len() < LEAST_POINTS && most >= LEAST_POINTS {
         let opening = sections.iter().take(1).flat_map(Passage::statements);
         let figures = opening
             .filter(|it| it.roughness < TOO_ROUGH && has_amount(&it.text) && is_of_its_year(it));
@@ -139,22 +153,13 @@ pub(super) fn main_points<'a>(
                 is_titled: true,
                 ..Finding::new(document, figure, 0.0)
             };
-            if found.len() < LEAST_POINTS
-                && most >= LEAST_POINTS
-                && !found.iter().any(|it| it.is_same(&figure))
-            {
+            if found.len() < LEAST_POINTS && !found.iter().any(|it| it.is_same(&figure)) {
                 found.push(figure);
             }
         }
-        found.sort_by_key(|it| it.statement.bytes.start);
-        found
-    };
-    let all = Vec::from_iter(documents.iter().map(points));
-    let turns = (0..most).flat_map(|turn| {
-        all.iter()
-            .filter_map(move |points| points.get(turn).cloned())
-    });
-    in_order(turns.take(most), 0.0)
+    }
+    found.sort_by_key(|it| it.statement.bytes.start);
+    found
 }
 
 /// The opening of each main section. In a text with few headings, each paragraph, or else each sentence.
