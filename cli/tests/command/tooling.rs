@@ -225,34 +225,43 @@ async fn only_key_words_are_sent_and_two_pages_at_most_are_read() {
     }
 }
 
-/// Gives `reply` to one channel at a time.
-async fn each_channel_alone(reply: ResponseTemplate, outcome: &str) {
-    let one = async |(name, path): (&'static str, &'static str)| {
+/// Gives `reply` to one group of channels at a time. All the others must still answer.
+async fn each_group_alone(groups: &[&[&str]], reply: ResponseTemplate, outcome: &str) {
+    let troubled = async |group: &&[&str]| {
         let market = Market::new().await;
-        Mock::given(path_regex(path))
-            .respond_with(reply.clone())
-            .with_priority(1)
-            .mount(&market.server)
-            .await;
-        (name, market)
+        for (_, path) in CHANNELS.iter().filter(|it| group.contains(&it.0)) {
+            Mock::given(path_regex(*path))
+                .respond_with(reply.clone())
+                .with_priority(1)
+                .mount(&market.server)
+                .await;
+        }
+        market
     };
-    let markets = futures::future::join_all(CHANNELS.map(one)).await;
+    let markets = futures::future::join_all(groups.iter().map(troubled)).await;
     std::thread::scope(|scope| {
-        for (name, market) in &markets {
+        for (group, market) in groups.iter().zip(&markets) {
             scope.spawn(move || {
                 let channels = tool(&market.suggest(), "acme/tides")["channels"].clone();
                 let others: BTreeSet<_> = CHANNELS
                     .iter()
                     .map(|it| it.0)
-                    .filter(|it| it != name)
+                    .filter(|it| !group.contains(it))
                     .collect();
                 assert_eq!(channels, json!(others));
                 let page = market.online.scratch.read("research-toolbox.md");
-                assert!(page.contains(&format!("- {name}: {outcome}")), "{page}");
+                for name in *group {
+                    assert!(page.contains(&format!("- {name}: {outcome}")), "{page}");
+                }
                 market.online.run(&["verify"]).exits(0);
             });
         }
     });
+}
+
+async fn each_channel_alone(reply: ResponseTemplate, outcome: &str) {
+    let groups = CHANNELS.each_ref().map(|it| std::slice::from_ref(&it.0));
+    each_group_alone(&groups, reply, outcome).await;
 }
 
 #[tokio::test]
@@ -261,12 +270,17 @@ async fn a_channel_may_be_down() {
 }
 
 #[tokio::test]
-async fn a_channel_may_be_throttled() {
-    each_channel_alone(
-        ResponseTemplate::new(429).insert_header("retry-after", "0"),
-        "failed",
-    )
-    .await;
+async fn an_allowance_may_be_throttled() {
+    // The marketplaces and the lists are files on GitHub, so they draw on one allowance.
+    let allowances: [&[&str]; 5] = [
+        &["github"],
+        &["marketplaces", "awesome-lists"],
+        &["mcp-registry"],
+        &["skills-sh"],
+        &["smithery"],
+    ];
+    let throttled = ResponseTemplate::new(429).insert_header("retry-after", "0");
+    each_group_alone(&allowances, throttled, "failed").await;
 }
 
 #[tokio::test]

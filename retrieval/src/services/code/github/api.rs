@@ -29,6 +29,11 @@ const SERVICE: Service = Service {
     diagnose: rate_limit,
     ..Service::new("github", "https://api.github.com")
 };
+/// GitHub counts searches apart from all other calls, and one may be spent without the other.
+const SEARCHES: Service = Service {
+    allowance: Some("github search"),
+    ..SERVICE
+};
 
 /// A repository, as GitHub describes it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -89,7 +94,6 @@ struct Contents {
 #[derive(Debug)]
 pub(in crate::services) struct GitHubApi {
     search: Client,
-    /// GitHub counts all other calls apart from searches, and one may be spent without the other.
     rest: Client,
     pub(super) searches: RateLimit,
     pub(super) calls: RateLimit,
@@ -103,7 +107,7 @@ impl GitHubApi {
             .is_some_and(|key| !key.expose().is_empty());
         let (searches, calls) = if has_key { (30, 5000) } else { (10, 60) };
         Ok(Self {
-            search: Client::new(SERVICE, endpoint)?,
+            search: Client::new(SEARCHES, endpoint)?,
             rest: Client::new(SERVICE, endpoint)?,
             searches: RateLimit::new(searches, MINUTE, "searches a minute"),
             calls: RateLimit::new(calls, HOUR, "calls an hour"),

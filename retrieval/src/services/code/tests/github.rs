@@ -230,6 +230,28 @@ async fn a_spent_allowance_is_not_waited_for() {
 }
 
 #[tokio::test]
+async fn searches_and_other_calls_are_spent_apart() {
+    for spent_path in ["/search/repositories", "/repos/a/b"] {
+        let server = MockServer::start().await;
+        Mock::given(path(spent_path))
+            .respond_with(reply(403, json!({})).insert_header("x-ratelimit-remaining", "0"))
+            .with_priority(1)
+            .expect(1)
+            .mount(&server)
+            .await;
+        let mut either = repository("a/b", 7, 1);
+        either["items"] = json!([]);
+        answer(&server, Mock::given(any()), either).await;
+        let api = GitHubApi::new(&at(&server)).unwrap();
+        let searches_are_spent = spent_path.starts_with("/search");
+        for _ in 0..2 {
+            assert_eq!(api.search("tide", 5).await.is_err(), searches_are_spent);
+            assert_eq!(api.repository("a/b").await.is_ok(), searches_are_spent);
+        }
+    }
+}
+
+#[tokio::test]
 async fn files_and_repositories_may_be_absent() {
     let server = MockServer::start().await;
     answer(
