@@ -5,6 +5,7 @@ use std::ops::Range;
 use admiralty_core::MAX_QUOTE_CHARS;
 use admiralty_core::snapshot::Snapshot;
 use admiralty_core::structure::{Cell, Row, Table};
+use admiralty_core::text::CURRENCY_SIGNS;
 
 use crate::extract::statement::{CellPlace, Statement};
 use crate::language::phrasebook::{Phrasebook, is_unspaced};
@@ -160,7 +161,7 @@ fn with_unit(said: &str, table: &Table, value: &str) -> String {
     let has_own_unit = value.contains(|c: char| c == '%' || c.is_alphabetic());
     // "Shares in thousands" says nothing of the money in the same table.
     let is_for_others = |unit: &str| {
-        value.contains(['$', '€', '£', '¥'])
+        value.contains(CURRENCY_SIGNS)
             && unit.to_lowercase().starts_with("shares in")
             && !unit.contains([',', ';'])
     };

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use admiralty_core::structure::Table;
+use admiralty_core::text::CURRENCY_SIGNS;
 use admiralty_evidence::is_mere_mention;
 use admiralty_evidence::text::{Facts, Figure, sentences};
 
@@ -132,7 +133,7 @@ fn of_sentence(words: &str, witness: usize, bytes: Range<usize>) -> Vec<Quantity
 /// `figure` as `text` has it, with any currency sign before it.
 pub(super) fn written<'a>(text: &'a str, figure: &Figure) -> &'a str {
     let Range { start, end } = figure.range();
-    &text[text[..start].trim_end_matches(['$', '€', '£', '¥']).len()..end]
+    &text[text[..start].trim_end_matches(CURRENCY_SIGNS).len()..end]
 }
 
 fn of_cell(

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{ENGLISH_FUNCTION_WORDS, WordList, is_cjk};
+use super::{CURRENCY_SIGNS, ENGLISH_FUNCTION_WORDS, WordList, is_cjk};
 
 /// Abbreviations that never end a sentence.
 static TITLES: WordList = WordList::new(
@@ -140,7 +140,9 @@ fn is_hard_wrap(before: &str, after: &str) -> bool {
     let next = after.trim_start_matches([' ', '\t']);
     if line.len() < MIN_WRAPPED_LINE
         || line.starts_with(['#', '|'])
-        || !next.starts_with(|c: char| c.is_alphanumeric() || "(\"“$€£".contains(c))
+        || !next.starts_with(|c: char| {
+            c.is_alphanumeric() || "(\"“".contains(c) || CURRENCY_SIGNS.contains(&c)
+        })
     {
         return false;
     }

@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use admiralty_core::text::CURRENCY_SIGNS;
+
 use super::words::{Shape, Token, WordList, gap_before};
 
 /// In English, French, German and Spanish, folded.
@@ -76,8 +78,7 @@ impl Date {
 /// The date that starts at token `at`, and the index of the token after it.
 pub(super) fn date_at(text: &str, tokens: &[Token], at: usize) -> Option<(Date, usize)> {
     let first = tokens.get(at)?;
-    if first.shape == Shape::Cjk || gap_before(text, tokens, at).ends_with(['$', '€', '£', '¥'])
-    {
+    if first.shape == Shape::Cjk || gap_before(text, tokens, at).ends_with(CURRENCY_SIGNS) {
         return None;
     }
     let start = Cursor {

@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use admiralty_core::text::CURRENCY_SIGNS;
+
 use super::words::{Shape, Token, WordList, gap_before};
 
 const SMALL: [&str; 20] = [
@@ -36,12 +38,15 @@ const HAN_DIGITS: &str = "零一二三四五六七八九";
 const HAN_COUNTERS: &str = "个名位人次届座枚年岁天项家部场种条所倍元美米吨金银铜季期号轮架艘颗";
 
 /// Spellings of units; the first of each is its name.
-const UNITS: [&[&str]; 14] = [
+const UNITS: [&[&str]; 17] = [
     &["%", "％", "percent", "per cent", "pct"],
     &["$", "dollars", "dollar", "usd", "美元"],
     &["€", "euros", "euro", "eur", "欧元"],
     &["£", "gbp", "英镑"],
     &["¥", "yuan", "rmb", "元", "yen", "日元"],
+    &["₹", "inr", "rupees"],
+    &["₩", "krw"],
+    &["₽", "roubles", "rubles"],
     &[
         "km",
         "kilometres",
@@ -222,9 +227,10 @@ pub(super) fn figure_at(text: &str, tokens: &[Token], at: usize) -> Option<(Figu
             .get(index)
             .filter(|_| matches!(gap_before(text, tokens, index), "" | " " | "-" | "\u{A0}"))
     };
-    let mut unit = ["$", "€", "£", "¥"]
-        .into_iter()
-        .find(|sign| gap.trim_end().ends_with(sign));
+    let mut unit = UNITS
+        .iter()
+        .map(|spellings| spellings[0])
+        .find(|name| name.starts_with(CURRENCY_SIGNS) && gap.trim_end().ends_with(name));
     let mut is_ordinal = earlier(1) == "第" || ORDINALS.contains(&first.folded.as_str());
     if tokens.get(next).is_some_and(|t| {
         t.range.start == first.range.end && ["st", "nd", "rd", "th"].contains(&t.folded.as_str())
@@ -429,6 +435,7 @@ mod tests {
             ("$1.65 billion", "$1.7bn"),
             ("more than 300", "340"),
             ("about 5,000", "4,870"),
+            ("₹5m", "5 million rupees"),
         ] {
             assert!(agree(a, b), "{a} / {b}");
         }
@@ -439,6 +446,8 @@ mod tests {
         for (a, b) in [
             ("12亿", "12 billion"),
             ("$5", "€5"),
+            ("$5", "₹5"),
+            ("₩5", "5 roubles"),
             ("300", "340"),
             ("at -4", "at 4"),
             ("5 km", "5 miles"),

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
+use admiralty_core::text::CURRENCY_SIGNS;
 use regex::Regex;
 
 use super::is_figure;
 use crate::pattern;
 
-pub(super) const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₩', '₽'];
 /// Longer words that hold a year are a sentence.
 const LONGEST_PERIOD: usize = 60;
 
@@ -47,7 +47,7 @@ impl Content {
 }
 
 fn is_period(text: &str) -> bool {
-    let is_signed = text.starts_with(CURRENCIES) || text.starts_with(['-', '−', '+', '(']);
+    let is_signed = text.starts_with(CURRENCY_SIGNS) || text.starts_with(['-', '−', '+', '(']);
     text.len() <= LONGEST_PERIOD
         && !(is_signed && is_figure(text))
         && (year_in(text).is_some() || SHORT_PERIOD.is_match(text))
@@ -83,12 +83,12 @@ pub(super) fn is_bracketed(text: &str) -> bool {
 
 /// Whether a cell is like "£m", "%" or "(tonnes)".
 pub(super) fn is_unit(text: &str) -> bool {
-    let has_sign = text.contains(CURRENCIES) || text.contains('%') || is_scale(text);
+    let has_sign = text.contains(CURRENCY_SIGNS) || text.contains('%') || is_scale(text);
     let has_figure = text.contains(|c| matches!(c, '1'..='9'));
     is_bracketed(text) || has_sign && !has_figure
 }
 
 /// Whether a cell holds a figure that would head no column, however it is marked.
 pub(super) fn is_amount(text: &str) -> bool {
-    is_value(text) && (text.contains(CURRENCIES) || GROUPED_DIGITS.is_match(text))
+    is_value(text) && (text.contains(CURRENCY_SIGNS) || GROUPED_DIGITS.is_match(text))
 }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::mem;
 
-use super::content::{CURRENCIES, Content};
+use admiralty_core::text::CURRENCY_SIGNS;
+
+use super::content::Content;
 use super::{LABEL_BYTES, is_figure};
 use crate::room::Room;
 
@@ -172,7 +174,7 @@ fn laid_out<'a>(table: &'a [Vec<Cell>], room: &Room) -> Vec<Line<'a>> {
 fn rejoin_signs(slots: &mut [Slot], tied: &mut [bool]) {
     let is_opening = |text: &str| {
         let sign = text.trim_matches(['(', ' ']);
-        text == "(" || sign.chars().count() <= 3 && sign.ends_with(CURRENCIES)
+        text == "(" || sign.chars().count() <= 3 && sign.ends_with(CURRENCY_SIGNS)
     };
     let is_closing = |text: &str| text.chars().all(|c| ")% ".contains(c));
     let is_value = |text: &str| matches!(Content::of(text), Content::Value | Content::NoValue);
