@@ -40,5 +40,7 @@ pub use folder::{FolderError, OutputFolder};
 pub use plan::{PlanFileError, parse_plan, render_plan};
 pub use report::Rendered;
 #[doc(hidden)]
+pub use report::is_out_of_reach;
+#[doc(hidden)]
 pub use text::escape;
 pub use verify::{Fault, FaultKind, Filed, Format, ReadError, Skipped, Verification};

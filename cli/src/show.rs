@@ -1,6 +1,6 @@
 //! Results as lines for a person.
 
-use admiralty_artifacts::{Artifact, OutputFolder, Verification};
+use admiralty_artifacts::{Artifact, OutputFolder, Verification, is_out_of_reach};
 use admiralty_core::narrative::{Block, opening};
 use admiralty_core::{Caveat, Claim, Report, Stance, Status};
 use admiralty_setup::{Checkup, Health};
@@ -77,12 +77,6 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
         .iter()
         .filter(|claim| !claim.contradicting.is_empty())
         .count();
-    let failed: Vec<_> = report
-        .gates
-        .iter()
-        .filter(|gate| gate.remedy().is_some())
-        .map(|gate| gate.gate().to_string())
-        .collect();
     lines.extend([
         String::new(),
         format!(
@@ -90,20 +84,28 @@ pub(crate) fn report(report: &Report, folder: &OutputFolder) -> Vec<String> {
             report.claims.len(),
             report.cited().count()
         ),
-        format!(
-            "Quality gates not met: {}. Methodology, in the report, explains them.",
-            if failed.is_empty() {
-                "none".to_owned()
-            } else {
-                failed.join(", ")
-            }
-        ),
+        gates(report),
         format!(
             "Report: {}, with its plan, sources and evidence beside it.",
             folder.path(Artifact::Report).display()
         ),
     ]);
     lines
+}
+
+fn gates(report: &Report) -> String {
+    let names = |out_of_reach: bool| {
+        let missed = report.gates.iter().filter(|gate| {
+            gate.remedy().is_some() && is_out_of_reach(report, gate) == out_of_reach
+        });
+        let names = Vec::from_iter(missed.map(|gate| gate.gate().to_string()));
+        (!names.is_empty()).then(|| names.join(", "))
+    };
+    let failed = names(false).unwrap_or_else(|| "none".to_owned());
+    let excused = names(true).map_or_else(String::new, |names| {
+        format!(" Your documents are too few for: {names}.")
+    });
+    format!("Quality gates not met: {failed}.{excused} Methodology, in the report, explains them.")
 }
 
 pub(crate) fn verification(found: &Verification) -> Vec<String> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
+use admiralty_core::Report;
 use admiralty_gates::{Gate, Measure, Outcome, Share};
 
 use super::words::fill;
@@ -12,6 +13,20 @@ use crate::text::{escape, flatten, joined, shorten};
 /// Counted for each kind, so that a thousand skipped lines cannot push out one failed search.
 const CAVEATS_OF_A_KIND: usize = 20;
 const CAVEAT_CHARS: usize = 600;
+
+/// Whether the user's own documents were all that was searched, and are too few for this gate.
+pub fn is_out_of_reach(report: &Report, outcome: &Outcome) -> bool {
+    let (metrics, options) = (&report.metrics, &report.plan.options);
+    let needed = match (outcome.gate(), outcome.measure()) {
+        (_, Measure::Count { floor, .. }) => floor,
+        (Gate::Corroboration, _) => options.min_corroboration.get() as usize,
+        _ => 0,
+    };
+    metrics.files.is_some()
+        && metrics.searches.len() <= 1
+        && metrics.pages_read == 0
+        && metrics.considered_sources < needed
+}
 
 /// Rounds down, so that a near miss never looks like a pass.
 pub(super) fn percent(share: Share) -> Option<String> {
@@ -93,7 +108,7 @@ impl Page<'_> {
         };
         let (name, meaning) = words.gate(outcome.gate());
         let (status, meaning) = match outcome.remedy() {
-            Some(_) if self.is_out_of_reach(outcome) => {
+            Some(_) if is_out_of_reach(self.report, outcome) => {
                 (words.out_of_reach[0], words.out_of_reach[1].to_owned())
             }
             Some(_) => (words.status(outcome.status()), meaning),
@@ -107,20 +122,6 @@ impl Page<'_> {
             needed,
             meaning,
         ]
-    }
-
-    /// Whether the user's own documents were all that was searched, and are too few for this gate.
-    fn is_out_of_reach(&self, outcome: &Outcome) -> bool {
-        let (metrics, options) = (&self.report.metrics, &self.report.plan.options);
-        let needed = match (outcome.gate(), outcome.measure()) {
-            (_, Measure::Count { floor, .. }) => floor,
-            (Gate::Corroboration, _) => options.min_corroboration.get() as usize,
-            _ => 0,
-        };
-        metrics.files.is_some()
-            && metrics.searches.len() <= 1
-            && metrics.pages_read == 0
-            && metrics.considered_sources < needed
     }
 
     fn shortfalls(&self) -> Vec<String> {

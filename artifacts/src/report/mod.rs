@@ -21,6 +21,7 @@ use crate::records::{ClaimRecord, FINDINGS, NEEDS_VERIFICATION, RELATED, SUMMARY
 use crate::text::{escape, joined, shorten};
 use crate::trailer::Trailer;
 use findings::Topic;
+pub use methodology::is_out_of_reach;
 use words::{Words, fill};
 
 /// The most characters of a question or a title that are shown as a heading or a name.

@@ -16,6 +16,27 @@ fn run_with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 }
 
 #[test]
+fn the_terminal_and_the_report_agree_on_gates_that_one_document_cannot_meet() {
+    let scratch = Scratch::new();
+    scratch.write("notes.md", "The Orm lock lifts boats by nine metres.");
+    let question = "How high does the Orm lock lift boats?";
+    let ran = scratch
+        .run(&["run", question, "--corpus", "notes.md", "--yes"])
+        .exits(0);
+    let (failed, excused) = ran.out.split_once("too few for: ").unwrap();
+    assert!(
+        excused.starts_with("corroboration, source count."),
+        "{excused}"
+    );
+    assert!(
+        !failed.contains("corroboration") && !failed.contains("source count"),
+        "{failed}"
+    );
+    let report = scratch.read("research-report.md");
+    assert_eq!(report.matches("| out of reach |").count(), 2, "{report}");
+}
+
+#[test]
 fn without_models_a_run_finishes_says_so_and_verifies() {
     let scratch = Scratch::new();
     let ran = scratch
