@@ -63,6 +63,9 @@ pub(crate) struct ExtractDepth {
     /// The passages that the reader sees for a sub-question, and their bytes in all.
     pub passages_read: usize,
     pub bytes_read: usize,
+    /// Where no answer is plain: the whole passages that are reranked, and the best of them that are read.
+    pub passages_reranked: usize,
+    pub passages_read_again: usize,
     /// The passages that a chain may have, the results of each hop's search, the chains that are
     /// ranked at each hop, and those that are kept.
     pub chain_length: usize,
@@ -182,6 +185,8 @@ impl Depth {
                 documents_drafted: 7,
                 passages_read: 10,
                 bytes_read: 5_000,
+                passages_reranked: 32,
+                passages_read_again: 4,
                 chain_length: 3,
                 hop_results: 12,
                 chains_ranked: 8,

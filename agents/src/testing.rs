@@ -1,6 +1,7 @@
 //! Plain data for the steps' tests.
 
 use admiralty_core::snapshot::Snapshot;
+use admiralty_core::structure::{Heading, Structure};
 use admiralty_core::{
     Document, Kind, Options, Plan, Source, Stance, SubQuestion, SubQuestionId, Tier,
 };
@@ -35,11 +36,21 @@ pub(crate) fn source(name: &str, text: &str) -> Source {
     )
 }
 
-/// The same, with its text in the blob store.
+/// The same, with its text in the blob store. A line that opens with `# ` is a heading.
 pub(crate) async fn stored(ports: &Ports, name: &str, text: &str) -> Source {
-    let snapshot = Snapshot::new(text.to_owned(), Default::default());
+    let (mut plain, mut structure) = (String::new(), Structure::default());
+    for line in text.split_inclusive('\n') {
+        let heading = line.strip_prefix("# ");
+        let start = plain.len();
+        let place = |words: &str| Heading::new(1, start..start + words.trim_end().len());
+        structure.headings.extend(heading.map(place));
+        plain.push_str(heading.unwrap_or(line));
+    }
+    let mut source = source(name, &plain);
+    let snapshot = Snapshot::new(plain, structure);
+    source.structure = snapshot.hashes().structure;
     ports.save_text(snapshot.into()).await.unwrap();
-    source(name, text)
+    source
 }
 
 pub(crate) fn draft(text: &str, source: &Source) -> Draft {

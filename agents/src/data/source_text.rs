@@ -108,6 +108,12 @@ impl SourceText {
         self.snapshot.text()
     }
 
+    /// The start of the line that holds this byte, up to it.
+    pub(crate) fn line_before(&self, byte: usize) -> &str {
+        let before = &self.all()[..byte];
+        before.rsplit_once('\n').map_or(before, |(_, line)| line)
+    }
+
     pub(crate) fn abbreviations(&self) -> &Abbreviations {
         self.abbreviations
             .get_or_init(|| Abbreviations::of(self.all()))

@@ -6,14 +6,14 @@ use admiralty_evidence::AnswerReader;
 use crate::context::run::RunContext;
 use crate::data::draft::Draft;
 use crate::extract::chain::{chains, next_hop};
-use crate::extract::finding::{Finding, in_order};
+use crate::extract::finding::{FAIRLY_SURE, Finding, PLAINLY_SURE, SURE_ENOUGH, in_order};
 use crate::extract::further::Further;
 use crate::extract::passage::{Passage, SourcePassages};
 use crate::extract::question::Question;
 use crate::extract::ranking::Answer;
-use crate::extract::reading::{SURE_ENOUGH, read_answers};
+use crate::extract::reading::read_answers;
 use crate::extract::scope::{is_own, subject_of};
-use crate::extract::survey::{main_points, survey};
+use crate::extract::survey::{described, main_points, survey};
 use crate::extract::timeline::{row_over_time, timeline};
 use crate::language::parts::Side;
 use crate::language::phrasebook::{Phrasebook, fits};
@@ -22,8 +22,6 @@ use crate::language::phrasebook::{Phrasebook, fits};
 const CHAIN_STARTS: usize = 3;
 /// A longer title is a headline, and no name.
 const LONGEST_SUBJECT_WORDS: usize = 5;
-/// The reader leaves no doubt from this sureness.
-const PLAINLY_SURE: f32 = 8.0;
 /// The statements that one side of a comparison gets.
 const POINTS_OF_A_SIDE: usize = 2;
 
@@ -34,6 +32,8 @@ pub(super) struct Answering<'a> {
     pub question: &'a Question<'a>,
     pub documents: &'a [SourcePassages<'a>],
     pub ranked: &'a [Answer<'a>],
+    /// Later rounds meet much the same documents, so only the first takes a second look at them.
+    pub is_first_round: bool,
 }
 
 impl<'a> Answering<'a> {
@@ -48,11 +48,11 @@ impl<'a> Answering<'a> {
         }
         let is_summary = fits(&book.summaries, question.text);
         if is_summary {
-            broad = main_points(
-                question,
-                &self.own_documents(question.text),
-                depth.survey_findings,
-            );
+            let mut own = self.own_documents(question.text);
+            if own.is_empty() {
+                own.extend(described(question, self.documents));
+            }
+            broad = main_points(question, &own, depth.survey_findings);
         }
         if broad.is_empty() && is_summary {
             if let Some(drafts) = self.survey(None).await? {
@@ -87,10 +87,8 @@ impl<'a> Answering<'a> {
             true => is_general || !is_plain,
             false => is_general && !is_plain && !question.is_pointed(),
         };
-        if is_open {
-            let answer = direct
-                .first()
-                .filter(|best| best.sureness >= PLAINLY_SURE / 2.0);
+        if is_open && !question.asks_why() && !fits(&book.narrow, question.text) {
+            let answer = direct.first().filter(|best| best.sureness >= FAIRLY_SURE);
             if let Some(drafts) = self.survey(answer).await? {
                 return Ok(drafts);
             }
@@ -145,6 +143,7 @@ impl<'a> Answering<'a> {
             self.question,
             self.documents,
             self.ranked,
+            self.is_first_round,
         )
         .await
     }
@@ -260,7 +259,7 @@ fn merged<'a>(chained: Vec<Finding<'a>>, direct: &[Finding<'a>], most: usize) ->
         .is_some_and(|best| best.sureness < SURE_ENOUGH);
     let surer = direct
         .first()
-        .filter(|best| is_doubted && best.sureness >= PLAINLY_SURE / 2.0);
+        .filter(|best| is_doubted && best.sureness >= FAIRLY_SURE);
     let is_linked = |it: &&Finding<'_>| {
         chained
             .iter()

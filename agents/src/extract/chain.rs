@@ -7,11 +7,11 @@ use admiralty_evidence::AnswerReader;
 use admiralty_evidence::text::Facts;
 
 use crate::context::run::RunContext;
-use crate::extract::finding::Finding;
+use crate::extract::finding::{Finding, SURE_ENOUGH};
 use crate::extract::passage::Passage;
 use crate::extract::question::Question;
 use crate::extract::ranking::log_odds;
-use crate::extract::reading::{SURE_ENOUGH, read_one};
+use crate::extract::reading::read_one;
 use crate::extract::scope::{number_of, subject_of};
 use crate::extract::statement::Statement;
 use crate::language::phrasebook::{Phrasebook, fits};

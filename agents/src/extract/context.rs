@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use admiralty_core::{MAX_QUOTE_CHARS, Source};
-use admiralty_evidence::text::Facts;
+use admiralty_evidence::text::{Date, Facts};
 
 use crate::data::source_text::SourceText;
 use crate::extract::statement::Statement;
@@ -121,6 +121,20 @@ impl<'a> StatementContext<'a> {
             .any(|heading| book.wholes.count_in(heading) > 0)
     }
 
+    /// The period that an undated `statement` is of: the report's, unless its paragraph has named another year.
+    /// Then it is the paragraph's label, such as "2032 outlook", or is not known.
+    fn period(&self, statement: &Statement) -> Option<&'a str> {
+        let period = self.source.period.as_deref()?;
+        let years = |words| Vec::from_iter(Facts::of(words).dates().iter().filter_map(Date::year));
+        let (own, before) = (years(period), self.text.line_before(statement.bytes.start));
+        let named = years(before);
+        if self.is_in_table || named.is_empty() || named.iter().any(|year| own.contains(year)) {
+            return Some(period);
+        }
+        let label = before.split_once(": ")?.0.trim_start_matches(['•', ' ']);
+        (label.chars().count() <= LONGEST_NAME_CHARS && !years(label).is_empty()).then_some(label)
+    }
+
     /// The statement as a claim. A figure, or a "we", gets the context that it lacks in square brackets.
     pub(super) fn claim(&self, statement: &Statement, facts: &Facts) -> String {
         let has_amount = facts.figures().iter().any(|figure| !figure.is_ordinal());
@@ -182,12 +196,7 @@ impl<'a> StatementContext<'a> {
             .filter(|owner| is_new(owner) && !headings.iter().any(|it| it.starts_with(owner)));
         let is_undated =
             facts.dates().is_empty() && Facts::of(&headings.join(". ")).dates().is_empty();
-        let period = self
-            .source
-            .period
-            .as_deref()
-            .filter(|_| is_undated)
-            .filter(is_new);
+        let period = self.period(statement).filter(|_| is_undated).filter(is_new);
         let day = self
             .source
             .published

@@ -7,6 +7,15 @@ use crate::data::draft::{Bearing, Draft};
 use crate::extract::passage::SourcePassages;
 use crate::extract::statement::Statement;
 
+/// A span answers from this sureness: the reader's score, and what the reranker adds to it.
+pub(super) const SURE_ENOUGH: f32 = 0.0;
+/// From these, the reader leaves little doubt, and none.
+pub(super) const FAIRLY_SURE: f32 = 4.0;
+pub(super) const PLAINLY_SURE: f32 = 8.0;
+/// More sureness than this says nothing more.
+pub(super) const FULLY_SURE: f32 = 14.0;
+/// The reader was trained on prose. A cell whose row the question names in full is this sure without it.
+pub(super) const NAMED_CELL: f32 = 14.0;
 /// The step in merit between findings that only need to keep their order.
 const STEP: f32 = 0.05;
 
@@ -20,6 +29,8 @@ pub(super) struct Finding<'a> {
     pub span: Option<String>,
     /// How sure the reader and the reranker are that it answers.
     pub sureness: f32,
+    /// The reranker's, for the passage that was read.
+    pub log_odds: f32,
     /// Whether its claim gives its source's title, and its source's date.
     pub is_titled: bool,
     pub is_dated: bool,
@@ -34,6 +45,7 @@ impl<'a> Finding<'a> {
             bearing: Bearing::Answer,
             span: None,
             sureness: 0.0,
+            log_odds: 0.0,
             is_titled: false,
             is_dated: false,
         }

@@ -12,6 +12,7 @@ pub(crate) mod passage;
 pub(crate) mod question;
 pub(crate) mod ranking;
 pub(crate) mod reading;
+mod rivals;
 pub(crate) mod rules;
 pub(crate) mod scope;
 pub(crate) mod select;
@@ -19,6 +20,7 @@ pub(crate) mod shortlist;
 pub(crate) mod statement;
 pub(crate) mod statements;
 pub(crate) mod survey;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod timeline;

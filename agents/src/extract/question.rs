@@ -3,10 +3,10 @@
 use crate::language::grammar::looks_ahead;
 use admiralty_core::{Kind, Source};
 use admiralty_evidence::text::{Date, Facts};
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
 use crate::language::grammar::{bare, is_verb};
-use crate::language::phrasebook::{Phrasebook, Words};
+use crate::language::phrasebook::{Phrasebook, Words, fits};
 use crate::language::question::{name, topic};
 use crate::language::terms::Terms;
 
@@ -96,14 +96,85 @@ impl<'a> Question<'a> {
         self.wanted != Wanted::Anything
     }
 
-    /// Whether `span` is of the kind that the question's first words ask for.
-    pub(super) fn could_be_answered_by(&self, span: &str) -> bool {
+    pub(super) fn asks_why(&self) -> bool {
+        fits(&Phrasebook::for_text(self.text).reasons, self.text)
+    }
+
+    /// Its words that are all signs, such as `~=`.
+    pub(super) fn signs(&self) -> impl Iterator<Item = &str> {
+        let words = self
+            .text
+            .split(' ')
+            .map(|word| word.trim_matches(['?', '`', '"', '\'', ',', '.']));
+        words.filter(|word| word.len() > 1 && word.chars().all(|c| c.is_ascii_punctuation()))
+    }
+
+    /// Whether it has a name, other than an abbreviation, of which `text` has no word.
+    pub(super) fn names_more_than(&self, text: &str) -> bool {
+        let terms = Terms::of(text);
+        let mut names = self
+            .facts
+            .names()
+            .iter()
+            .map(|name| &self.text[name.range()]);
+        names.any(|name| {
+            let own = Terms::of(name.trim_end_matches("'s").trim_end_matches("’s"));
+            name.chars().filter(|c| c.is_lowercase()).count() > 2 && own.share_in(&terms) == 0.0
+        })
+    }
+
+    /// Its text, less "in May 2031" if `source` came out then and its `passage` gives no year. News says
+    /// "on Thursday", and the reader declines a question with a detail that it cannot see.
+    pub(super) fn as_put_to(&self, source: &Source, passage: &str) -> String {
+        let is_its_month = |date: &&Date| {
+            source.published.is_some_and(|published| {
+                let day = published.earliest();
+                date.year().map(i64::from) == Some(day.year().into())
+                    && date.month().map(i64::from) == Some(day.month().into())
+            })
+        };
+        let has_year = || {
+            Facts::of(passage)
+                .dates()
+                .iter()
+                .any(|date| date.year().is_some())
+        };
+        let without = |date: &Date| {
+            let (before, link) = self.text[..date.range().start]
+                .trim_end()
+                .rsplit_once(' ')?;
+            let is_link = Phrasebook::for_text(self.text).fillers.has(link) && link != "the";
+            is_link.then(|| format!("{before}{}", &self.text[date.range().end..]))
+        };
+        let date = self.facts.dates().iter().find(is_its_month);
+        date.filter(|_| source.issuer.is_none() && !has_year())
+            .and_then(without)
+            .unwrap_or_else(|| self.text.to_owned())
+    }
+
+    /// Whether `span`, in `passage`, is of the kind that the question's first words ask for.
+    pub(super) fn could_be_answered_by(&self, span: &str, passage: &str) -> bool {
         let (book, facts) = (Phrasebook::for_text(self.text), Facts::of(span));
         let opening = Vec::from_iter(self.text.split(' ').take(2)).join(" ");
         let asks = |words: &Words| words.count_in(&opening) > 0;
         let has_number = !facts.figures().is_empty() || !facts.dates().is_empty();
         if asks(&book.wants_date) || asks(&book.wants_figure) {
             return has_number && span.len() <= LONGEST_FACT_BYTES;
+        }
+        // "A wide outage" is no reason for an outage.
+        let head = Terms::of(span.rsplit(' ').next().unwrap_or_default());
+        if self.asks_why() && head.share_in(&self.terms) >= 1.0 {
+            return false;
+        }
+        let is_common = !has_number && !span.contains(char::is_uppercase);
+        let sort = book
+            .sorts
+            .as_ref()
+            .and_then(|it| it.0.captures(self.text)?.name("sort"));
+        if is_common
+            && sort.is_some_and(|it| Terms::of(it.as_str()).share_in(&Terms::of(passage)) == 0.0)
+        {
+            return false;
         }
         !asks(&book.wants_name) || span.len() <= LONGEST_FACT_BYTES
     }
@@ -206,5 +277,56 @@ impl<'a> Question<'a> {
             keys: new.clone().map(key).collect(),
             fullness: new.map(parts).max().unwrap_or(0) as f32 / 4.0,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{source, today};
+
+    fn asked(text: &str) -> Question<'_> {
+        Question::new(text, Kind::Factual, today())
+    }
+
+    #[test]
+    fn a_source_of_the_month_asked_about_need_not_name_it() {
+        let (question, mut news) = (asked("Why did the lock fail in May 2031?"), source("a", ""));
+        let mut put = |day: &str, passage| {
+            news.published = day.parse().ok();
+            question.as_put_to(&news, passage)
+        };
+        assert_eq!(
+            put("2031-05-09", "It failed on Monday."),
+            "Why did the lock fail?"
+        );
+        assert_eq!(put("2031-05-09", "It failed in 2029."), question.text);
+        assert_eq!(put("2030-05-09", "It failed on Monday."), question.text);
+    }
+
+    #[test]
+    fn a_span_must_be_the_sort_of_thing_asked_for() {
+        let why = asked("What caused the flood?");
+        assert!(why.could_be_answered_by("a jammed gate", ""));
+        assert!(!why.could_be_answered_by("a sudden flood", ""));
+        let what = asked("What prison term did the keeper get?");
+        assert!(what.could_be_answered_by("life", "He was sent to prison for life."));
+        assert!(what.could_be_answered_by("9 years", "He got 9 years."));
+        assert!(!what.could_be_answered_by("flee", "He meant to flee."));
+    }
+
+    #[test]
+    fn a_firms_total_lacks_the_brand_that_was_asked_about() {
+        let total = "Orm Inc. Net sales in 2030 were 9.";
+        assert!(asked("What were Orm's sales of Seagull boats?").names_more_than(total));
+        assert!(!asked("What were Orm's sales in USD?").names_more_than(total));
+    }
+
+    #[test]
+    fn an_operator_is_a_sign_and_a_dash_is_none() {
+        assert_eq!(
+            Vec::from_iter(asked("Well - what is `~=`?").signs()),
+            ["~="]
+        );
     }
 }

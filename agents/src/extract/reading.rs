@@ -5,18 +5,21 @@ use admiralty_evidence::text::Facts;
 use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage, is_mere_mention};
 
 use crate::context::run::RunContext;
-use crate::data::draft::Bearing;
-use crate::extract::finding::{Finding, in_order};
-use crate::extract::passage::{Passage, SourcePassages};
+use crate::extract::finding::{FAIRLY_SURE, FULLY_SURE, Finding, NAMED_CELL, SURE_ENOUGH};
+use crate::extract::passage::SourcePassages;
 use crate::extract::question::Question;
 use crate::extract::ranking::{Answer, log_odds};
+use crate::extract::rivals::{
+    drop_other_figures, drop_other_rows, favour_agreement, newest_first, without_doubtful_rivals,
+};
 use crate::extract::select::ANSWER_RELEVANCE;
+use crate::extract::statement::Statement;
+use crate::extract::targets::{Target, first_targets, second_targets};
 use crate::language::phrasebook::Phrasebook;
-use crate::language::terms::{Terms, languages_differ};
-use crate::language::time::is_running_figure;
 
-/// A span answers from this sureness: the reader's score, and what the reranker adds to it.
-pub(super) const SURE_ENOUGH: f32 = 0.0;
+/// A passage that leads all others by these log-odds needs only this sureness.
+const CLEAR_LEAD: f32 = 1.0;
+const SURE_IF_LEADING: f32 = -2.0;
 /// The reranker adds this much for each point of log-odds above the usual. A passage on the subject
 /// may still hold no answer, so its help has a limit.
 const RELEVANCE_WEIGHT: f32 = 1.25;
@@ -24,100 +27,44 @@ const USUAL_LOG_ODDS: f32 = 2.5;
 const MOST_HELP: f32 = 3.0;
 /// Beside a sure answer, a later figure of the same running count needs only this much.
 const SURE_AS_AN_UPDATE: f32 = -6.0;
-/// What sureness adds to a statement's merit, up to a point.
+/// What sureness adds to a statement's merit, up to [`FULLY_SURE`].
 const SURENESS_MERIT: f32 = 0.8;
-const FULLY_SURE: f32 = 14.0;
 /// A statement that the reader finds beside a ranked one has this much less merit than that.
 const BESIDE: f32 = 3.0;
-/// Statements with this much less merit than the best are not read.
-const WIDEST_GAP: f32 = 12.0;
-/// The reader was trained on prose. A cell whose row the question names in full is this sure without it.
-const NAMED_CELL: f32 = 14.0;
 /// Such a cell must also hold this share of the question's words.
 const CELL_COVERAGE: f32 = 0.6;
 /// A span is this much less sure if it is no date where one is asked for, or no name or figure.
 const WRONG_KIND: f32 = 4.0;
-/// A text this short is read even if none of its statements was ranked.
-const SNIPPET_BYTES: usize = 400;
-/// For each of up to two other sources whose span has the same words, if the reader is fully sure of it.
-const SPANS_AGREE: f32 = 3.0;
 
-/// A passage to read, with the best ranked statement in it.
-struct Target<'a, 'b> {
-    passage: Passage<'a>,
-    anchor: Option<&'b Answer<'a>>,
-}
-
-impl Target<'_, '_> {
-    /// A row of a table is read as the sentence that is made of it.
-    fn row(&self) -> Option<&str> {
-        let statement = &self.anchor?.candidate.statement;
-        self.passage
-            .document
-            .text
-            .snapshot
-            .table_at(statement.bytes.start)?;
-        Some(
-            statement
-                .cell
-                .as_ref()
-                .map_or(&statement.text, |cell| &cell.as_sentence),
-        )
-    }
-
-    fn words(&self) -> &str {
-        self.row().unwrap_or(self.passage.words())
-    }
-
-    fn context(&self) -> String {
-        match self.anchor.filter(|_| self.row().is_some()) {
-            Some(anchor) if self.passage.document.source.issuer.is_some() => {
-                anchor.candidate.context.words()
-            }
-            _ => self.passage.context(),
-        }
-    }
-}
-
-/// The statements that answer `question`, the best first. `ranked` says where to read.
+/// The statements that answer `question`, the best first. `ranked` says where to read first.
 pub(super) async fn read_answers<'a>(
     run: &RunContext<'_>,
     reader: &dyn AnswerReader,
     question: &Question<'_>,
     documents: &'a [SourcePassages<'a>],
     ranked: &[Answer<'a>],
+    may_look_again: bool,
 ) -> Result<Vec<Finding<'a>>, PortError> {
-    let targets = targets(run, question, documents, ranked);
-    let texts = Vec::from_iter(
-        targets
-            .iter()
-            .map(|it| format!("{}. {}", it.context(), it.words())),
-    );
-    let texts = Vec::from_iter(texts.iter().map(|text| text.trim_start_matches(['.', ' '])));
-    let relevances = run.ports.reranker.rerank(question.text, &texts).await?;
-    let (mut sure, mut unsure) = (Vec::new(), Vec::new());
-    for (target, relevance) in targets.iter().zip(relevances) {
-        let nearest = target
-            .anchor
-            .map_or(target.words(), |it| &it.candidate.statement.text);
-        let asked = target
-            .passage
-            .document
-            .text
-            .abbreviations()
-            .as_in(nearest, question.text);
-        let Some(span) = read_one(reader, &asked, &target.context(), target.words()).await? else {
-            continue;
-        };
-        let relevance = relevance.max(target.anchor.map_or(0.0, |anchor| anchor.relevance));
-        let sureness =
-            span.score + MOST_HELP.min(RELEVANCE_WEIGHT * (log_odds(relevance) - USUAL_LOG_ODDS));
-        match finding(question, target, &span, (sureness, relevance), ranked) {
-            Some(finding) if finding.sureness >= SURE_ENOUGH => sure.push(finding),
-            Some(finding) if finding.sureness >= SURE_AS_AN_UPDATE => unsure.push(finding),
-            _ => {}
+    let first = first_targets(run, question, documents, ranked);
+    let (mut found, best_read) = read_targets(run, reader, question, &first, ranked).await?;
+    if may_look_again && !found.iter().any(|it| it.sureness >= FAIRLY_SURE) {
+        let second = second_targets(run, question, documents, &first).await?;
+        let (again, _) = read_targets(run, reader, question, &second, ranked).await?;
+        let top = ranked.first().map_or(0.0, |best| best.merit);
+        for finding in again
+            .into_iter()
+            .filter_map(|it| admitted(it, best_read, top))
+        {
+            let is_outdone = |it: &Finding<'_>| {
+                finding.sureness >= FAIRLY_SURE && (SURE_ENOUGH..FAIRLY_SURE).contains(&it.sureness)
+            };
+            found.retain(|it| !it.is_same(&finding) && !is_outdone(it));
+            found.push(finding);
         }
     }
+    found.retain(|it| it.sureness >= SURE_AS_AN_UPDATE);
+    let (mut sure, unsure): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|it| it.sureness >= SURE_ENOUGH);
     // The reader knows one language, so in another the rules decide.
     let is_answer = |it: &&Answer<'_>| {
         it.candidate.is_foreign
@@ -144,39 +91,72 @@ pub(super) async fn read_answers<'a>(
     sure.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     drop_other_rows(question, &mut sure);
     drop_other_figures(&mut sure);
-    Ok(newest_first(question, sure, unsure))
+    Ok(without_doubtful_rivals(newest_first(
+        question, sure, unsure,
+    )))
 }
 
-/// Once the best answer is the very row that was asked for, rows with other words in their names are no answers.
-fn drop_other_rows(question: &Question<'_>, findings: &mut Vec<Finding<'_>>) {
-    let is_named = |it: &Finding<'_>| {
-        let cell = it.statement.cell.as_ref()?;
-        Some(cell.label.contains(char::is_alphabetic) && cell.label_fit(&question.terms) >= 1.0)
+/// A finding of the second look, with a merit to set beside the `top` one of the first. More passages are more chances
+/// of a wrong answer, so the reader must be surer, unless this one is clearly more relevant than the `best_read`.
+fn admitted(mut finding: Finding<'_>, best_read: f32, top: f32) -> Option<Finding<'_>> {
+    let bar = match finding.log_odds >= best_read + CLEAR_LEAD {
+        true => SURE_IF_LEADING,
+        false => FAIRLY_SURE,
     };
-    if findings.first().and_then(is_named) == Some(true) {
-        findings.retain(|it| is_named(it) != Some(false));
+    (finding.sureness >= bar).then(|| {
+        finding.sureness = finding.sureness.max(SURE_ENOUGH);
+        finding.merit = top - finding.statement.roughness + sureness_merit(finding.sureness);
+        finding
+    })
+}
+
+/// What the reader marks in each of `targets`, however unsure it is, and the reranker's highest log-odds for any.
+async fn read_targets<'a>(
+    run: &RunContext<'_>,
+    reader: &dyn AnswerReader,
+    question: &Question<'_>,
+    targets: &[Target<'a, '_>],
+    ranked: &[Answer<'a>],
+) -> Result<(Vec<Finding<'a>>, f32), PortError> {
+    let texts = Vec::from_iter(
+        targets
+            .iter()
+            .map(|it| format!("{}. {}", it.context(), it.words())),
+    );
+    let texts = Vec::from_iter(texts.iter().map(|text| text.trim_start_matches(['.', ' '])));
+    let relevances = run.ports.reranker.rerank(question.text, &texts).await?;
+    let best = relevances
+        .iter()
+        .copied()
+        .map(log_odds)
+        .fold(f32::MIN, f32::max);
+    let mut found = Vec::new();
+    for (target, relevance) in targets.iter().zip(relevances) {
+        let document = target.passage.document;
+        let nearest = target
+            .anchor
+            .map_or(target.words(), |it| &it.candidate.statement.text);
+        let asked = question.as_put_to(document.source, target.words());
+        let asked = document.text.abbreviations().as_in(nearest, &asked);
+        let Some(span) = read_one(reader, &asked, &target.context(), target.words()).await? else {
+            continue;
+        };
+        let relevance = relevance.max(target.anchor.map_or(0.0, |anchor| anchor.relevance));
+        let sureness =
+            span.score + MOST_HELP.min(RELEVANCE_WEIGHT * (log_odds(relevance) - USUAL_LOG_ODDS));
+        found.extend(finding(
+            question,
+            target,
+            &span,
+            (sureness, relevance),
+            ranked,
+        ));
     }
+    Ok((found, best))
 }
 
-/// Once the best answer is a cell that the question names, another figure from that report's prose
-/// is no answer, unless its sentence names the row.
-fn drop_other_figures(findings: &mut Vec<Finding<'_>>) {
-    let Some((document, cell)) = findings
-        .first()
-        .filter(|best| best.sureness >= NAMED_CELL)
-        .and_then(|best| Some((best.document, best.statement.cell.clone()?)))
-    else {
-        return;
-    };
-    let figure = cell.value.trim_matches(|c: char| !c.is_numeric());
-    let row = Terms::of(&cell.label);
-    findings.retain(|it| {
-        let text = &it.statement.text;
-        it.statement.cell.is_some()
-            || it.document.source.url != document.source.url
-            || text.contains(figure)
-            || row.share_in(&Terms::of(text)) >= 1.0
-    });
+fn sureness_merit(sureness: f32) -> f32 {
+    SURENESS_MERIT * sureness.min(FULLY_SURE)
 }
 
 /// An aim or a forecast does not say yes or no. A study that asks the question answers it in its conclusion.
@@ -210,73 +190,6 @@ pub(super) async fn read_one(
     Ok(span.filter(|span| text.get(span.bytes.clone()).is_some()))
 }
 
-/// The heads of the documents that the question names, the passages around the best statements, and then
-/// the openings of documents that have none.
-fn targets<'a, 'b>(
-    run: &RunContext<'_>,
-    question: &Question<'_>,
-    documents: &'a [SourcePassages<'a>],
-    ranked: &'b [Answer<'a>],
-) -> Vec<Target<'a, 'b>> {
-    let (depth, best) = (
-        run.depth.extract,
-        ranked.first().map_or(0.0, |best| best.merit),
-    );
-    let near = ranked
-        .iter()
-        .filter(|it| !it.candidate.is_foreign && it.merit >= best - WIDEST_GAP);
-    let anchored = near.map(|anchor| Target {
-        passage: anchor
-            .candidate
-            .document
-            .around(&anchor.candidate.statement.bytes),
-        anchor: Some(anchor),
-    });
-    let is_worth_opening = |(rank, document): &(usize, &SourcePassages<'_>)| {
-        let is_likely = (*rank < 2 && ranked.len() < depth.passages_read)
-            || document.text.all().len() <= SNIPPET_BYTES;
-        is_likely && !languages_differ(question.text, document.text.all())
-    };
-    let openings = documents
-        .iter()
-        .enumerate()
-        .take(depth.passages_read)
-        .filter(is_worth_opening);
-    let openings = openings.filter_map(|(_, document)| document.opening());
-    let (mut chosen, mut bytes) = (Vec::<Target<'_, '_>>::new(), 0);
-    let heads = documents
-        .iter()
-        .filter(|it| it.number.is_some())
-        .filter_map(SourcePassages::opening);
-    let unranked = |passage| Target {
-        passage,
-        anchor: None,
-    };
-    for target in heads
-        .map(unranked)
-        .chain(anchored)
-        .chain(openings.map(unranked))
-    {
-        let at = target.anchor.map_or(target.passage.bytes.start, |it| {
-            it.candidate.statement.bytes.start
-        });
-        let covers = |other: &Target<'_, '_>| {
-            other.words() == target.words()
-                || (other.row().is_none()
-                    && other.passage.is_in(target.passage.document)
-                    && other.passage.bytes.contains(&at))
-        };
-        if chosen.len() < depth.passages_read
-            && bytes < depth.bytes_read
-            && (target.row().is_some() || !chosen.iter().any(covers))
-        {
-            bytes += target.words().len();
-            chosen.push(target);
-        }
-    }
-    chosen
-}
-
 /// The statement that holds `span`, unless it gives the figure of another year.
 fn finding<'a>(
     question: &Question<'_>,
@@ -293,18 +206,25 @@ fn finding<'a>(
     {
         // The reader takes any figure of the right year, so a row must have a word of the question.
         Some(row) if row.label_fit == Some(0.0) && row.coverage < CELL_COVERAGE => return None,
+        Some(row) if row.statement.cell.is_some() && question.asks_why() => return None,
         Some(row) => {
-            let fit = row.label_fit.filter(|_| row.coverage >= CELL_COVERAGE);
+            // A firm's total is no answer about one of its brands.
+            let is_of_another = document.source.issuer.is_some()
+                && question.names_more_than(&format!("{}. {}", row.passage(), document.title()));
+            let fit = row
+                .label_fit
+                .filter(|_| row.coverage >= CELL_COVERAGE && !is_of_another);
             sureness = sureness.max(fit.map_or(f32::MIN, |fit| NAMED_CELL * (2.0 * fit - 1.0)));
             row.statement.clone()
         }
         None => {
-            sureness -= WRONG_KIND * f32::from(!question.could_be_answered_by(words));
+            sureness -= WRONG_KIND
+                * f32::from(!question.could_be_answered_by(words, &target.passage.in_context()));
             target.passage.statement_at(&span.bytes)?
         }
     };
     let is_figure = statement.cell.is_some() || !Facts::of(words).figures().is_empty();
-    if is_figure && question.is_of_another_year(&Facts::of(&statement.text)) {
+    if is_figure && is_of_another_year(question, document, &statement, words) {
         return None;
     }
     let mut finding = Finding::new(document, statement, 0.0);
@@ -324,79 +244,39 @@ fn finding<'a>(
         .iter()
         .find(is_own)
         .map_or(beside, |own| own.merit.max(beside));
-    finding.merit = merit + SURENESS_MERIT * sureness.min(FULLY_SURE);
+    finding.merit = merit + sureness_merit(sureness);
+    finding.log_odds = log_odds(relevance);
     (finding.span, finding.sureness) = (Some(words.to_owned()), sureness);
     Some(finding)
 }
 
-/// Sources that give the same answer in words of their own speak for it. A copy adds nothing.
-fn favour_agreement(findings: &mut [Finding<'_>]) {
-    let spans = Vec::from_iter(
-        findings
-            .iter()
-            .map(|it| Terms::of(it.span.as_deref().unwrap_or_default())),
-    );
-    let backing = |(finding, ours): (&Finding<'_>, &Terms)| {
-        let agreeing = findings.iter().zip(&spans).filter(|(other, theirs)| {
-            other.document.source.url != finding.document.source.url
-                && other.statement.text != finding.statement.text
-                && ours.share_in(theirs).max(theirs.share_in(ours)) >= 1.0
-        });
-        let mut voices = Vec::from_iter(agreeing.map(|(other, _)| other));
-        voices.sort_by(|a, b| b.sureness.total_cmp(&a.sureness));
-        voices.dedup_by(|a, b| a.statement.text == b.statement.text);
-        let weight = |it: &&Finding<'_>| (it.sureness / FULLY_SURE).min(1.0);
-        voices.iter().take(2).map(weight).sum::<f32>()
-    };
-    let backings = Vec::from_iter(findings.iter().zip(&spans).map(backing));
-    for (finding, backing) in findings.iter_mut().zip(backings) {
-        finding.merit += SPANS_AGREE * backing;
-    }
-}
-
-/// Where the best answer is a running count, the newest figure leads and supersedes the others.
-fn newest_first<'a>(
+/// Whether the figure `span` in `statement` is of a year that was not asked for. It takes its year from its own
+/// clause, or else from its heading: what follows a comma is often the year that it is compared with.
+fn is_of_another_year(
     question: &Question<'_>,
-    sure: Vec<Finding<'a>>,
-    unsure: Vec<Finding<'a>>,
-) -> Vec<Finding<'a>> {
-    let day = |it: &Finding<'_>| it.document.source.published.map(|date| date.earliest());
-    let amount = |it: &Finding<'_>| Some(Facts::of(it.span.as_deref()?).figures().first()?.value());
-    let Some(best) = sure
-        .first()
-        .filter(|best| amount(best).is_some() && day(best).is_some())
-    else {
-        return sure;
+    document: &SourcePassages<'_>,
+    statement: &Statement,
+    span: &str,
+) -> bool {
+    let (text, start) = (&statement.text, statement.bytes.start);
+    let verdict = |words: &str| {
+        let facts = Facts::of(words);
+        let has_year = facts.dates().iter().any(|date| date.year().is_some());
+        has_year.then(|| question.is_of_another_year(&facts))
     };
-    let (top, is_trusted) = (best.merit, best.document.source.tier.is_trusted());
-    let is_in_series = |it: &&Finding<'_>| {
-        amount(it).is_some()
-            && day(it).is_some()
-            && (it.sureness >= SURE_ENOUGH || it.merit >= top - WIDEST_GAP)
-            && (it.document.source.tier.is_trusted() || !is_trusted)
-            && (it.is_same(best) || is_running_figure(&it.statement.text))
-    };
-    let mut series = Vec::from_iter(sure.iter().chain(&unsure).filter(is_in_series).cloned());
-    series.sort_by_key(|it| std::cmp::Reverse(day(it)));
-    let Some(newest) = series.first().cloned() else {
-        return sure;
-    };
-    let is_outdated = |it: &Finding<'_>| day(it) < day(&newest) && amount(it) != amount(&newest);
-    let names_a_day = question
-        .facts
-        .dates()
-        .iter()
-        .any(|date| date.month().is_some());
-    if names_a_day || !series.iter().any(is_outdated) {
-        return sure;
+    let own = verdict(text);
+    if own == Some(false) || statement.cell.is_some() {
+        return own == Some(true);
     }
-    for finding in &mut series {
-        finding.is_dated = true;
-        finding.bearing = if is_outdated(finding) {
-            Bearing::Superseded
-        } else {
-            Bearing::Answer
-        };
-    }
-    in_order(series, top)
+    let after = text.find(span).map_or(text.len(), |at| at + span.len());
+    let clause = text[after..]
+        .find(", ")
+        .map_or(&**text, |at| &text[..after + at]);
+    let before = document.text.line_before(start);
+    let heading = document.text.snapshot.headings_at(start).pop();
+    verdict(clause)
+        .or_else(|| verdict(before).filter(|&is_other| !is_other && own.is_none()))
+        .or_else(|| verdict(heading?))
+        .or(own)
+        .unwrap_or(false)
 }

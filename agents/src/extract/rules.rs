@@ -130,6 +130,7 @@ pub(crate) async fn draft_by_rule(
         question: &question,
         documents: &documents,
         ranked: &ranked,
+        is_first_round: best_so_far.is_none(),
     };
     let answers = match side {
         Some(side) if !side.is_dated => answering.one_side(side).await?,

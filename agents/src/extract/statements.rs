@@ -133,7 +133,10 @@ fn fragment(whole: &str, sentence: Range<usize>, span: &Range<usize>) -> Option<
         .trim_end_matches("...")
         .trim_end();
     let is_aside = words.starts_with('(') && words.ends_with(')');
-    let is_sound = words.split_whitespace().count() >= 4
+    let is_field = words.split_once(": ").is_some_and(|(label, _)| {
+        label.starts_with(char::is_uppercase) && span.start > sentence.start + label.len()
+    });
+    let is_sound = (words.split_whitespace().count() >= 4 || is_field)
         && !words.ends_with('?')
         && !is_aside
         && !is_furniture(words);

@@ -1,5 +1,7 @@
 //! Breadth for an open question: the main finding of each relevant source or section.
 
+use std::ops::Range;
+
 use admiralty_core::PortError;
 use admiralty_evidence::text::Facts;
 
@@ -28,6 +30,9 @@ const HAS_FIGURE: f32 = 0.05;
 const ROUGHNESS: f32 = 0.04;
 /// A summary with fewer points is filled up with the figures that its document opens with.
 const LEAST_POINTS: usize = 5;
+/// An abstract stands under one of the first so many headings, and gives a summary so many points.
+const OPENING_HEADINGS: usize = 5;
+const ABSTRACT_POINTS: usize = 4;
 /// A rougher statement is no main point.
 const TOO_ROUGH: f32 = 5.0;
 
@@ -107,6 +112,18 @@ fn main_finding<'a>(
     })
 }
 
+/// The document that "the proposal for a second quay" means: the one whose title alone has several words of `question`.
+pub(super) fn described<'a>(
+    question: &Question<'_>,
+    documents: &'a [SourcePassages<'a>],
+) -> Option<&'a SourcePassages<'a>> {
+    let mut fitting = documents.iter().filter(|document| {
+        let title = Terms::of(document.title());
+        question.terms.iter().filter(|term| title.has(term)).count() > 1
+    });
+    fitting.next().filter(|_| fitting.next().is_none())
+}
+
 /// The main points of `documents`: each one's sections in order, and the documents in turn.
 pub(super) fn main_points<'a>(
     question: &Question<'_>,
@@ -144,7 +161,11 @@ fn points_of<'a>(
     found.retain(|it| {
         it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
     });
-    if found.len() < LEAST_POINTS && most >= LEAST_POINTS {
+    let own_summary = own_summary(book, document);
+    if let Some(last) = own_summary.last().filter(|_| most >= LEAST_POINTS) {
+        found.retain(|it| it.statement.bytes.start >= last.statement.bytes.end);
+        found.splice(..0, own_summary);
+    } else if found.len() < LEAST_POINTS && most >= LEAST_POINTS {
         let opening = sections.iter().take(1).flat_map(Passage::statements);
         let figures = opening
             .filter(|it| it.roughness < TOO_ROUGH && has_amount(&it.text) && is_of_its_year(it));
@@ -160,6 +181,38 @@ fn points_of<'a>(
     }
     found.sort_by_key(|it| it.statement.bytes.start);
     found
+}
+
+/// What the authors say in their abstract: its conclusions, filled up with its first statements.
+fn own_summary<'a>(book: &Phrasebook, document: &'a SourcePassages<'a>) -> Vec<Finding<'a>> {
+    let snapshot = &document.text.snapshot;
+    let headings = &snapshot.structure().headings;
+    let is_abstract = |bytes: &Range<usize>| book.abstracts.has(&snapshot.text()[bytes.clone()]);
+    let Some(at) = headings
+        .iter()
+        .take(OPENING_HEADINGS)
+        .position(|it| is_abstract(&it.bytes))
+    else {
+        return Vec::new();
+    };
+    let end = headings
+        .get(at + 1)
+        .map_or(snapshot.text().len(), |next| next.bytes.start);
+    let passage = Passage {
+        document,
+        bytes: headings[at].bytes.end..end,
+    };
+    let is_sentence =
+        |it: &Statement| it.text.ends_with('.') && !it.text.starts_with(char::is_lowercase);
+    let mut statements = Vec::from_iter(passage.statements().filter(is_sentence));
+    statements.sort_by_key(|it| book.conclusions.count_in(&it.text) == 0);
+    statements.truncate(ABSTRACT_POINTS);
+    statements.sort_by_key(|it| it.bytes.start);
+    let titled = |it| Finding {
+        is_titled: true,
+        ..Finding::new(document, it, 0.0)
+    };
+    statements.into_iter().map(titled).collect()
 }
 
 /// The opening of each main section. In a text with few headings, each paragraph, or else each sentence.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use admiralty_core::PortError;
-use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage};
+use admiralty_evidence::{AnswerReader, AnswerSpan, ContextPassage, Reranker};
 use async_trait::async_trait;
 
 use crate::context::ports::Ports;
@@ -41,13 +41,31 @@ impl AnswerReader for Marks {
     }
 }
 
+struct AllRelevant;
+
+#[async_trait]
+impl Reranker for AllRelevant {
+    async fn rerank(&self, _: &str, texts: &[&str]) -> Result<Vec<f32>, PortError> {
+        Ok(vec![0.95; texts.len()])
+    }
+}
+
 /// The claims chosen from documents that are each a title, a date and a text.
 async fn chosen(
     question: &str,
     spans: &'static [&'static str],
     documents: &[[&str; 3]],
 ) -> Vec<(Bearing, String)> {
-    let (mut ports, plan) = (Ports::default(), plan_asking(question));
+    chosen_with(Ports::default(), question, spans, documents).await
+}
+
+async fn chosen_with(
+    mut ports: Ports,
+    question: &str,
+    spans: &'static [&'static str],
+    documents: &[[&str; 3]],
+) -> Vec<(Bearing, String)> {
+    let plan = plan_asking(question);
     ports.reader = Some(Arc::new(Marks(spans)));
     let mut sources = Vec::new();
     for (number, &[title, date, text]) in documents.iter().enumerate() {
@@ -245,4 +263,78 @@ async fn a_summary_of_one_year_has_its_figures_and_no_other_years() {
         found.contains("40 barges") && found.contains("12 welders") && !found.contains("2032"),
         "{found}"
     );
+}
+
+#[tokio::test]
+async fn a_figure_takes_its_year_from_its_clause_its_paragraph_or_its_heading() {
+    let is_answer = async |text| {
+        let question = "What toll income does the Orm lock expect for 2032?";
+        !answers(question, &["4 million"], &[["", "", text]])
+            .await
+            .is_empty()
+    };
+    assert!(!is_answer("# Results for 2031\n\nThe Orm lock had a toll income of 4 million.").await);
+    assert!(
+        is_answer(
+            "# Outlook for 2032\n\nThe Orm lock expects a toll income of 4 million, up on 2031."
+        )
+        .await
+    );
+    assert!(
+        !is_answer("# Outlook for 2032\n\nIn 2031 the Orm lock had a toll income of 4 million.")
+            .await
+    );
+    assert!(is_answer("# Results for 2031\n\nThe outlook for 2032 is good. The Orm lock expects a toll income of 4 million.").await);
+}
+
+#[tokio::test]
+async fn a_second_look_finds_an_answer_that_shares_no_word_with_the_question() {
+    let filler = "The Orm lock pays its vendors on time. ".repeat(40);
+    let answer = "Pike Steel supplied most of the gates.";
+    let text = format!("# Payments\n\n{filler}\n\n# Purchasing\n\n{answer}");
+    let mut ports = Ports::default();
+    ports.reranker = Arc::new(AllRelevant);
+    let question = "Who are the Orm lock's vendors?";
+    let found = chosen_with(ports, question, &["Pike Steel"], &[["", "", &text]]).await;
+    assert_eq!(found[0], (Bearing::Answer, answer.to_owned()));
+}
+
+#[tokio::test]
+async fn a_field_of_a_documents_head_can_answer() {
+    let text = "Status: Withdrawn\n\nThe status of this plan for a quay is given above.";
+    let found = answers(
+        "What is the status of the plan?",
+        &["Withdrawn"],
+        &[["", "", text]],
+    )
+    .await;
+    assert_eq!(found, ["Status: Withdrawn"]);
+}
+
+#[tokio::test]
+async fn a_summary_of_a_described_document_opens_with_its_abstract() {
+    let plan = "# Conditions\n\nThe council accepted the plan with two conditions.\n\n\
+        # Abstract\n\nThe quay is too short for ferries. A second quay would take two ferries.\n\n\
+        # Cost\n\nThe work would cost nine million.";
+    let documents = [
+        [
+            "Dredging",
+            "",
+            "The plan for a second quay needs deeper water.",
+        ],
+        ["A Second Quay, on Piles", "", plan],
+    ];
+    let found = answers(
+        "Give me a short summary of the plan for a second quay",
+        &[],
+        &documents,
+    )
+    .await;
+    assert_eq!(found.len(), 3, "{found:?}");
+    for (point, end) in found
+        .iter()
+        .zip(["short for ferries.", "two ferries.", "nine million."])
+    {
+        assert!(point.ends_with(end), "{found:?}");
+    }
 }

@@ -221,16 +221,26 @@ pub(crate) struct Side {
 impl Side {
     /// Its question as a reader takes it best.
     pub(crate) fn asked(&self) -> String {
-        let form = Phrasebook::for_text(&self.question).dated_question.as_ref();
-        match (form, &self.criterion) {
-            (Some(form), Some(criterion)) => {
-                form.replace("{subject}", &format!("{}'s {criterion}", self.name))
+        let book = Phrasebook::for_text(&self.question);
+        let Some(form) = &book.dated_question else {
+            return self.question.clone();
+        };
+        let has_date = |words: &str| !text::Facts::of(words).dates().is_empty();
+        let (name, is_owned) = (&*self.name, self.name.contains("'s "));
+        let subject = match self.criterion.as_deref() {
+            Some(criterion) if criterion.split(' ').take(1).any(|it| book.asks.has(it)) => {
+                return format!("{name}: {criterion}?");
             }
-            (Some(form), None) if self.name.contains("'s ") => {
-                form.replace("{subject}", &self.name)
-            }
-            _ => self.question.clone(),
-        }
+            Some(period) if is_owned && has_date(period) && has_date(name) => name.to_owned(),
+            Some(period) if is_owned && has_date(period) => format!("{name} in {period}"),
+            Some(criterion) => match name.rsplit_once(" in ").filter(|it| has_date(it.1)) {
+                Some((owner, period)) => format!("{owner}'s {criterion} in {period}"),
+                None => format!("{name}'s {criterion}"),
+            },
+            None if is_owned => name.to_owned(),
+            None => return self.question.clone(),
+        };
+        form.replace("{subject}", &subject)
     }
 }
 
@@ -308,6 +318,7 @@ pub(super) fn comparison<'a>(clause: &'a str, book: &Phrasebook) -> (Vec<String>
 }
 
 /// In "type 1 and type 2 diabetes" and "Orm's and Vik's sales", the last side's noun belongs to each.
+/// In "Orm's sales and Vik's", the first side's does.
 fn with_shared_noun(sides: &[&str]) -> Vec<String> {
     let last: Vec<_> = sides
         .last()
@@ -319,9 +330,15 @@ fn with_shared_noun(sides: &[&str]) -> Vec<String> {
         if let Some(at) = last
             .iter()
             .position(is_owner)
-            .filter(|_| words.last().is_some_and(is_owner))
+            .filter(|at| at + 1 < last.len() && words.last().is_some_and(is_owner))
         {
             words.extend(&last[at + 1..]);
+        } else if words.last().is_some_and(is_owner) {
+            let noun = sides[0]
+                .split(' ')
+                .skip_while(|word| !is_owner(word))
+                .skip(1);
+            words.extend(noun.filter(|word| !word.contains(char::is_numeric)));
         } else if words.len() > 1
             && words.first() == last.first()
             && !matches!(words[0], "the" | "a" | "an")

@@ -43,11 +43,16 @@ pub(crate) struct Phrasebook {
     pub conclusions: Words,
     #[serde(default)]
     pub part_years: Words,
+    #[serde(default)]
+    pub abstracts: Words,
     pub unit_wishes: Option<Pattern>,
     pub dated_question: Option<String>,
     pub summaries: Option<Pattern>,
     pub surveys: Option<Pattern>,
     pub timelines: Option<Pattern>,
+    pub reasons: Option<Pattern>,
+    pub narrow: Option<Pattern>,
+    pub sorts: Option<Pattern>,
     pub nested: Option<Pattern>,
     pub judgements: Option<Pattern>,
     pub asides: Option<Pattern>,

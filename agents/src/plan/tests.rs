@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use admiralty_core::{Kind, Language, Length, Limits, Options, Plan, Profile, Tier};
 
 use crate::context::ports::Ports;
+use crate::language::parts::{Side, all_sides};
 use crate::plan::rules::{plan_by_rule, resolve_follow_up};
 
 fn planned(question: &str, options: &Options) -> Plan {
@@ -259,4 +260,33 @@ fn weak_and_overruled_domains_are_shown_to_the_approver() {
         (plan.allow[0].as_str(), plan.block[0].as_str()),
         ("reddit.com", "nature.com")
     );
+}
+
+#[test]
+fn each_side_of_a_comparison_is_asked_in_plain_words() {
+    let staff = ["What was Orm's staff?", "What was Vik's staff?"];
+    for (question, expected) in [
+        ("Who has more staff, Orm or Vik?", staff),
+        ("Does Orm have fewer staff than Vik?", staff),
+        ("Did Orm or Vik employ more staff?", staff),
+        (
+            "Which had the higher rent, Orm in 2030 or Vik in 2031?",
+            [
+                "What was Orm's rent in 2030?",
+                "What was Vik's rent in 2031?",
+            ],
+        ),
+        (
+            "Compare Orm's 2030 rent with Vik's for 2031.",
+            ["What was Orm's 2030 rent?", "What was Vik's rent in 2031?"],
+        ),
+        (
+            "Compare Orm with Vik: how do boats pay?",
+            ["Orm: how do boats pay?", "Vik: how do boats pay?"],
+        ),
+    ] {
+        let sides = all_sides(question);
+        assert_eq!(Vec::from_iter(sides.iter().map(Side::asked)), expected);
+    }
+    assert!(all_sides("Does rain bring more floods?").is_empty());
 }

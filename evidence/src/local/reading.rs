@@ -172,6 +172,7 @@ pub(super) async fn read(
         key_coverage: list.coverage(&[key]),
         is_fragment: passage.is_heading(key_bytes.start)
             || list.is_cut_off(text, key)
+            || is_bare_field(sentence)
             || list.is_other_field(claim, text, key),
         is_multilingual: languages != Languages::English,
         relevance,
@@ -400,4 +401,20 @@ async fn page_facts(passage: &Passage<'_>, in_window: &Missing<'_>) -> Result<Fa
         passage.text
     );
     blocking(move || Ok(Facts::of(&page))).await
+}
+
+/// A line such as "Status: Draft" is about its own document alone.
+fn is_bare_field(sentence: &str) -> bool {
+    sentence.contains(": ") && !sentence.ends_with('.') && sentence.split(' ').count() < 4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_is_told_from_a_statement() {
+        assert!(is_bare_field("Version: 3.8"));
+        assert!(!is_bare_field("Toll: 4.") && !is_bare_field("Update: the lock is open"));
+    }
 }

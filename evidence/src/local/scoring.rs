@@ -23,7 +23,7 @@ pub struct Signals {
     pub(super) second_opinion: Option<[f32; 3]>,
     /// The share of the claim's terms that the closest sentence has.
     pub(super) key_coverage: f32,
-    /// Whether that sentence is a heading, or breaks off.
+    /// Whether that sentence is a heading or a bare field, or breaks off.
     pub(super) is_fragment: bool,
     pub(super) is_multilingual: bool,
     /// The reranker's logit.
