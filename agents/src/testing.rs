@@ -36,7 +36,7 @@ pub(crate) fn source(name: &str, text: &str) -> Source {
     )
 }
 
-/// The same, with its text in the blob store. A line that opens with `# ` is a heading.
+/// The same, with its text in the blob store. A line that opens with `# ` is a heading, and one with `• ` a list item.
 pub(crate) async fn stored(ports: &Ports, name: &str, text: &str) -> Source {
     let (mut plain, mut structure) = (String::new(), Structure::default());
     for line in text.split_inclusive('\n') {
@@ -44,6 +44,10 @@ pub(crate) async fn stored(ports: &Ports, name: &str, text: &str) -> Source {
         let start = plain.len();
         let place = |words: &str| Heading::new(1, start..start + words.trim_end().len());
         structure.headings.extend(heading.map(place));
+        let item = line
+            .starts_with("• ")
+            .then(|| start..start + line.trim_end().len());
+        structure.list_items.extend(item);
         plain.push_str(heading.unwrap_or(line));
     }
     let mut source = source(name, &plain);

@@ -14,7 +14,7 @@ use crate::extract::ranking::Answer;
 use crate::extract::reading::read_answers;
 use crate::extract::scope::{is_own, subject_of};
 use crate::extract::survey::{described, main_points, survey};
-use crate::extract::timeline::{row_over_time, timeline};
+use crate::extract::timeline::{row_over_time, series_in_prose, timeline};
 use crate::language::parts::Side;
 use crate::language::phrasebook::{Phrasebook, fits};
 
@@ -44,6 +44,7 @@ impl<'a> Answering<'a> {
         let mut broad = Vec::new();
         if fits(&book.timelines, question.text) {
             broad = row_over_time(question, self.ranked, depth.answers)
+                .or_else(|| series_in_prose(question, self.ranked))
                 .unwrap_or_else(|| timeline(self.ranked, depth.answers));
         }
         let is_summary = fits(&book.summaries, question.text);
@@ -72,9 +73,11 @@ impl<'a> Answering<'a> {
         direct.truncate(depth.answers);
         if !sides.is_empty() {
             // "Compare A and B" asks for no one fact, so only a statement on both adds to the sides' own.
+            // Nor does one side's cell answer which has more.
             let is_order = book.orders.count_in(question.text) > 0;
             direct.retain(|it| {
-                !is_order || sides.iter().all(|side| it.statement.text.contains(side))
+                (!is_order && it.statement.cell.is_none())
+                    || sides.iter().all(|side| it.statement.text.contains(side))
             });
             return Ok(self.drafts(&direct));
         }

@@ -6,6 +6,7 @@ use admiralty_core::MAX_QUOTE_CHARS;
 use admiralty_core::snapshot::Snapshot;
 use admiralty_core::structure::{Cell, Row, Table};
 use admiralty_core::text::CURRENCY_SIGNS;
+use admiralty_evidence::text::{Date, Facts};
 
 use crate::extract::statement::{CellPlace, Statement};
 use crate::language::phrasebook::{Phrasebook, is_unspaced};
@@ -71,9 +72,11 @@ pub(crate) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
         .as_deref()
         .unwrap_or_default()
         .trim_end_matches([':', '：']);
-    // "Total assets" says all, and may close a wider group than the one above it.
-    let is_named_total =
-        Phrasebook::for_text(&label).totals.count_in(&label) > 0 && label.contains(' ');
+    let group_year = Facts::of(group).dates().iter().find_map(Date::year);
+    // "Total assets" says all but its year, and may close a wider group than the one above it.
+    let is_named_total = group_year.is_none()
+        && Phrasebook::for_text(&label).totals.count_in(&label) > 0
+        && label.contains(' ');
     let group = if group.chars().count() > LONGEST_GROUP_CHARS {
         group.rsplit(", ").next().unwrap_or(group)
     } else {
@@ -103,6 +106,7 @@ pub(crate) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
             row: row.bytes.start,
             label: label.clone(),
             header: header.to_owned(),
+            group_year,
             value: value.to_owned(),
             as_sentence: match header {
                 _ if said.contains(is_unspaced) => statement.text.clone(),
@@ -238,6 +242,21 @@ mod tests {
             said(&["Year", "Calls"], &["2031", "410"], None),
             ["Year 2031, Calls: 410."]
         );
+    }
+
+    #[test]
+    fn a_total_keeps_the_year_that_heads_its_rows() {
+        let said = |group: &str| {
+            let mut row = Row::new(0..22, vec![Cell::new(0, 0..12), Cell::new(1, 19..21)]);
+            row.group = Some(group.to_owned());
+            let mut table = Table::default();
+            table.headers = vec![String::new(), "All".to_owned()];
+            of_row("Total assets; All: 55.", &table, &row)
+                .remove(0)
+                .text
+        };
+        assert_eq!(said("2030"), "2030 – Total assets, All: 55.");
+        assert_eq!(said("Other assets"), "Total assets, All: 55.");
     }
 
     #[test]

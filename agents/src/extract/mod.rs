@@ -8,6 +8,7 @@ pub(crate) mod clauses;
 pub(crate) mod context;
 pub(crate) mod finding;
 pub(crate) mod further;
+mod own_summary;
 pub(crate) mod passage;
 pub(crate) mod question;
 pub(crate) mod ranking;

@@ -202,6 +202,21 @@ impl<'a> Question<'a> {
                 })
     }
 
+    /// Whether it asks how things stood after a month that had not begun when `source` came out.
+    pub(super) fn is_after(&self, source: &Source) -> bool {
+        let is_later = |date: &Date| {
+            let before = &self.text[..date.range().start];
+            let is_bound = fits(&Phrasebook::for_text(self.text).after, before);
+            let month = date.year().zip(date.month()).filter(|_| is_bound);
+            let start =
+                month.and_then(|(year, month)| NaiveDate::from_ymd_opt(year as i32, month, 1));
+            start
+                .zip(source.published)
+                .is_some_and(|(start, published)| published.latest() < start)
+        };
+        !looks_ahead(self.text) && self.facts.dates().iter().any(is_later)
+    }
+
     /// Whether a text with these terms has a word of the question's point, or one like it.
     pub(super) fn is_met_by(&self, terms: &Terms) -> bool {
         let root = |word: &str| word.chars().take(ROOT_LETTERS).collect::<String>();
@@ -302,6 +317,16 @@ mod tests {
         );
         assert_eq!(put("2031-05-09", "It failed in 2029."), question.text);
         assert_eq!(put("2030-05-09", "It failed on Monday."), question.text);
+    }
+
+    #[test]
+    fn an_older_source_cannot_say_how_things_stood_after_a_change() {
+        let mut news = source("a", "");
+        news.published = "2031-04-20".parse().ok();
+        assert!(asked("What is the toll after the May 2031 rise?").is_after(&news));
+        assert!(!asked("What is the toll after the April 2031 rise?").is_after(&news));
+        assert!(!asked("What was the toll before May 2031?").is_after(&news));
+        assert!(!asked("What will the toll be after May 2031?").is_after(&news));
     }
 
     #[test]

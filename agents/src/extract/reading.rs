@@ -81,6 +81,10 @@ pub(super) async fn read_answers<'a>(
     }));
     sure.retain(|it| run.may_speak_on(it.document.source, &it.statement.text, true));
     sure.retain(|it| !question.is_too_late_for(it.document.source));
+    // An announcement may be earlier, but then it says of when it speaks.
+    sure.retain(|it| {
+        !question.is_after(it.document.source) || !Facts::of(&it.statement.text).dates().is_empty()
+    });
     if question.is_yes_or_no() {
         sure = sure
             .into_iter()

@@ -191,7 +191,9 @@ fn keep_best_columns(question: &Question<'_>, candidates: &mut Vec<Candidate<'_>
             .cell
             .as_ref()
             .filter(|_| question.facts.dates().is_empty())?;
-        Some(((candidate.rank, cell.row), cell.year()?))
+        // Where years head groups of rows, the row of that name recurs in each.
+        let row = cell.year().map(|_| cell.row).ok_or(cell.label.clone());
+        Some(((candidate.rank, row), cell.year().or(cell.group_year)?))
     };
     let mut newest = BTreeMap::new();
     for (row, year) in candidates.iter().filter_map(dated) {

@@ -80,6 +80,8 @@ pub(crate) struct CellPlace {
     /// What the row is called.
     pub label: String,
     pub header: String,
+    /// The year that heads its group of rows, in a table that gives one year after another.
+    pub group_year: Option<u32>,
     /// As the cell has it.
     pub value: String,
     /// The statement with a verb, since the models that rank it were trained on sentences.

@@ -1,12 +1,13 @@
 //! Breadth for an open question: the main finding of each relevant source or section.
 
-use std::ops::Range;
-
 use admiralty_core::PortError;
+use admiralty_core::structure::Heading;
+use admiralty_core::text::CURRENCY_SIGNS;
 use admiralty_evidence::text::Facts;
 
 use crate::context::run::RunContext;
 use crate::extract::finding::{Finding, in_order};
+use crate::extract::own_summary::own_summary;
 use crate::extract::passage::{Passage, SourcePassages};
 use crate::extract::question::Question;
 use crate::extract::ranking::log_odds;
@@ -30,9 +31,8 @@ const HAS_FIGURE: f32 = 0.05;
 const ROUGHNESS: f32 = 0.04;
 /// A summary with fewer points is filled up with the figures that its document opens with.
 const LEAST_POINTS: usize = 5;
-/// An abstract stands under one of the first so many headings, and gives a summary so many points.
-const OPENING_HEADINGS: usize = 5;
-const ABSTRACT_POINTS: usize = 4;
+/// Small print is less than one of so many parts of its text.
+const SMALL_PRINT_PARTS: usize = 25;
 /// A rougher statement is no main point.
 const TOO_ROUGH: f32 = 5.0;
 
@@ -161,9 +161,18 @@ fn points_of<'a>(
     found.retain(|it| {
         it.statement.roughness < TOO_ROUGH || book.conclusions.count_in(&it.statement.text) > 0
     });
-    let own_summary = own_summary(book, document);
+    // A line without a stop or a figure is a heading or an address that was not seen as one.
+    found.retain(|it| {
+        let text = &it.statement.text;
+        text.contains(['.', '。', '!']) || has_amount(text) || text.starts_with(char::is_lowercase)
+    });
+    let own_summary = own_summary(question, document);
     if let Some(last) = own_summary.last().filter(|_| most >= LEAST_POINTS) {
-        found.retain(|it| it.statement.bytes.start >= last.statement.bytes.end);
+        // The sections of a firm's report open with formalities, so only their figures add anything.
+        found.retain(|it| {
+            it.statement.bytes.start >= last.statement.bytes.end
+                && (document.source.issuer.is_none() || it.statement.text.contains(CURRENCY_SIGNS))
+        });
         found.splice(..0, own_summary);
     } else if found.len() < LEAST_POINTS && most >= LEAST_POINTS {
         let opening = sections.iter().take(1).flat_map(Passage::statements);
@@ -183,36 +192,23 @@ fn points_of<'a>(
     found
 }
 
-/// What the authors say in their abstract: its conclusions, filled up with its first statements.
-fn own_summary<'a>(book: &Phrasebook, document: &'a SourcePassages<'a>) -> Vec<Finding<'a>> {
-    let snapshot = &document.text.snapshot;
-    let headings = &snapshot.structure().headings;
-    let is_abstract = |bytes: &Range<usize>| book.abstracts.has(&snapshot.text()[bytes.clone()]);
-    let Some(at) = headings
-        .iter()
-        .take(OPENING_HEADINGS)
-        .position(|it| is_abstract(&it.bytes))
-    else {
-        return Vec::new();
+/// The headings down to `level` in a text of `length` bytes, and those within a section that is most of it.
+/// Short sections at its end, which are thanks and small print, are left out.
+fn main_headings(all: &[Heading], level: u8, length: usize) -> impl Iterator<Item = &Heading> {
+    let size = move |heading: &Heading| {
+        let next = all
+            .iter()
+            .find(|it| it.bytes.start > heading.bytes.start && it.level <= heading.level);
+        next.map_or(length, |next| next.bytes.start) - heading.bytes.start
     };
-    let end = headings
-        .get(at + 1)
-        .map_or(snapshot.text().len(), |next| next.bytes.start);
-    let passage = Passage {
-        document,
-        bytes: headings[at].bytes.end..end,
-    };
-    let is_sentence =
-        |it: &Statement| it.text.ends_with('.') && !it.text.starts_with(char::is_lowercase);
-    let mut statements = Vec::from_iter(passage.statements().filter(is_sentence));
-    statements.sort_by_key(|it| book.conclusions.count_in(&it.text) == 0);
-    statements.truncate(ABSTRACT_POINTS);
-    statements.sort_by_key(|it| it.bytes.start);
-    let titled = |it| Finding {
-        is_titled: true,
-        ..Finding::new(document, it, 0.0)
-    };
-    statements.into_iter().map(titled).collect()
+    let mut is_in_the_bulk = false;
+    all.iter().filter(move |it| {
+        if it.level > level {
+            return is_in_the_bulk && it.level == level + 1;
+        }
+        is_in_the_bulk = size(it) * 2 > length;
+        it.bytes.start * 4 < length * 3 || size(it) * SMALL_PRINT_PARTS >= length
+    })
 }
 
 /// The opening of each main section. In a text with few headings, each paragraph, or else each sentence.
@@ -228,7 +224,7 @@ fn sections<'a>(document: &'a SourcePassages<'a>) -> Vec<Passage<'a>> {
         .min();
     if let Some(level) = level {
         let opening = |start: usize| snapshot.passages()[snapshot.passage_at(start + 2)].clone();
-        let main = headings.iter().filter(|it| it.level <= level);
+        let main = main_headings(headings, level, snapshot.text().len());
         return main.map(|it| passage(opening(it.bytes.end))).collect();
     }
     let Some(whole) = document.stretches.first().cloned() else {
@@ -247,4 +243,25 @@ fn sections<'a>(document: &'a SourcePassages<'a>) -> Vec<Passage<'a>> {
         .statements()
         .map(|it| passage(it.bytes))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bulk_of_a_text_is_divided_and_its_small_print_left_out() {
+        let starts = [
+            (1, 0),
+            (2, 20),
+            (1, 100),
+            (2, 110),
+            (3, 200),
+            (2, 500),
+            (1, 980),
+        ];
+        let all = starts.map(|(level, start)| Heading::new(level, start..start + 5));
+        let main = main_headings(&all, 1, 1_000).map(|it| it.bytes.start);
+        assert_eq!(Vec::from_iter(main), [0, 100, 110, 500]);
+    }
 }

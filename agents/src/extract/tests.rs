@@ -338,3 +338,25 @@ async fn a_summary_of_a_described_document_opens_with_its_abstract() {
         assert!(point.ends_with(end), "{found:?}");
     }
 }
+
+#[tokio::test]
+async fn a_sentence_with_both_years_amounts_is_the_timeline() {
+    let series = "The Orm lock's rent was $9 million in 2031 and $7 million in 2029.";
+    let text = format!("The Orm lock's rent was 5% of sales in 2031 and 6% in 2029. {series}");
+    let question = "How did the Orm lock's rent change from 2029 to 2031?";
+    assert_eq!(
+        answers(question, &["5%"], &[["", "", &text]]).await,
+        [series]
+    );
+}
+
+#[tokio::test]
+async fn a_summary_of_a_report_opens_with_its_highlights() {
+    let text = "# Business\n\nThe firm runs the lock at Orm.\n\n# Review\n\nHighlights of the year:\n\n\
+        • Tolls rose by 8% to 4 million.\n\n• Traffic grew to 900 boats.\n\n# Risks\n\nA flood could close the lock.";
+    let found = answers("Summarise the Orm report", &[], &[["Orm report", "", text]]).await;
+    assert!(
+        found[0].ends_with("4 million.") && found[1].ends_with("900 boats."),
+        "{found:?}"
+    );
+}

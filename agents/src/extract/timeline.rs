@@ -5,11 +5,53 @@ use admiralty_evidence::text::Date;
 use crate::extract::cells::of_row;
 use crate::extract::finding::{Finding, in_order};
 use crate::extract::question::Question;
-use crate::extract::ranking::Answer;
+use crate::extract::ranking::{Answer, log_odds};
+use crate::extract::shortlist::Candidate;
 use crate::language::time::has_amount;
 
 /// A timeline's entries are at least this relevant.
 const TIMELINE_RELEVANCE: f32 = 0.1;
+/// A sentence that gives a series is within these log-odds of the most relevant statement.
+const NEAR_THE_BEST: f32 = 2.0;
+
+/// The first and last year of `question`, if it has two.
+fn years_asked(question: &Question<'_>) -> Option<(u32, u32)> {
+    let years = || question.facts.dates().iter().filter_map(Date::year);
+    years()
+        .min()
+        .zip(years().max())
+        .filter(|(first, last)| first < last)
+}
+
+/// The most relevant sentence that gives an amount for both the first and the last year asked about.
+pub(super) fn series_in_prose<'a>(
+    question: &Question<'_>,
+    ranked: &[Answer<'a>],
+) -> Option<Vec<Finding<'a>>> {
+    let (first, last) = years_asked(question)?;
+    let is_series = |it: &&Answer<'a>| {
+        let facts = &it.candidate.facts;
+        let has = |year| facts.dates().iter().any(|date| date.year() == Some(year));
+        let amounts = facts
+            .figures()
+            .iter()
+            .filter(|it| it.unit().is_some_and(|unit| unit != "%"));
+        has(first) && has(last) && amounts.count() > 1
+    };
+    let odds = |it: &Answer<'_>| log_odds(it.relevance);
+    let least = ranked.iter().map(odds).fold(f32::MIN, f32::max) - NEAR_THE_BEST;
+    let best = ranked
+        .iter()
+        .filter(|it| it.relevance >= TIMELINE_RELEVANCE && odds(it) >= least)
+        .filter(is_series)
+        .max_by(|a, b| a.relevance.total_cmp(&b.relevance))?;
+    let Candidate {
+        document,
+        statement,
+        ..
+    } = &best.candidate;
+    Some(vec![Finding::new(document, statement.clone(), best.merit)])
+}
 
 /// The years of the best table row that the question names, within the years that it asks about.
 pub(super) fn row_over_time<'a>(
@@ -17,12 +59,7 @@ pub(super) fn row_over_time<'a>(
     ranked: &[Answer<'a>],
     most: usize,
 ) -> Option<Vec<Finding<'a>>> {
-    let asked = Vec::from_iter(question.facts.dates().iter().filter_map(Date::year));
-    let span = asked
-        .iter()
-        .min()
-        .zip(asked.iter().max())
-        .filter(|(first, last)| first < last);
+    let span = years_asked(question);
     let mut named = ranked
         .iter()
         .filter(|it| it.relevance >= TIMELINE_RELEVANCE && it.candidate.label_fit >= Some(1.0));
@@ -38,7 +75,7 @@ pub(super) fn row_over_time<'a>(
             .filter_map(|it| Some((it.cell.as_ref()?.year()?, it)));
         let mut cells =
             Vec::from_iter(dated.filter(|(year, _)| {
-                span.is_none_or(|(first, last)| (first..=last).contains(&year))
+                span.is_none_or(|(first, last)| (first..=last).contains(year))
             }));
         cells.sort_by_key(|&(year, _)| year);
         let is_series = cells.len() > 1 && cells.windows(2).all(|pair| pair[0].0 < pair[1].0);

@@ -45,6 +45,10 @@ pub(crate) struct Phrasebook {
     pub part_years: Words,
     #[serde(default)]
     pub abstracts: Words,
+    #[serde(default)]
+    pub highlights: Words,
+    #[serde(default)]
+    pub key_figures: Words,
     pub unit_wishes: Option<Pattern>,
     pub dated_question: Option<String>,
     pub summaries: Option<Pattern>,
@@ -52,6 +56,7 @@ pub(crate) struct Phrasebook {
     pub timelines: Option<Pattern>,
     pub reasons: Option<Pattern>,
     pub narrow: Option<Pattern>,
+    pub after: Option<Pattern>,
     pub sorts: Option<Pattern>,
     pub nested: Option<Pattern>,
     pub judgements: Option<Pattern>,
