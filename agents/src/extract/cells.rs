@@ -6,11 +6,12 @@ use admiralty_core::MAX_QUOTE_CHARS;
 use admiralty_core::snapshot::Snapshot;
 use admiralty_core::structure::{Cell, Row, Table};
 use admiralty_core::text::CURRENCY_SIGNS;
-use admiralty_evidence::text::{Date, Facts};
+use admiralty_evidence::text::Facts;
 
 use crate::extract::statement::{CellPlace, Statement};
 use crate::language::phrasebook::{Phrasebook, is_unspaced};
 use crate::language::terms::Terms;
+use crate::language::time::years;
 
 /// The quote behind `claim`, if that is the statement of a row or cell within `bytes`.
 pub(crate) fn cell_saying(
@@ -72,7 +73,7 @@ pub(crate) fn of_row(text: &str, table: &Table, row: &Row) -> Vec<Statement> {
         .as_deref()
         .unwrap_or_default()
         .trim_end_matches([':', '：']);
-    let group_year = Facts::of(group).dates().iter().find_map(Date::year);
+    let group_year = years(&Facts::of(group)).first().copied();
     // "Total assets" says all but its year, and may close a wider group than the one above it.
     let is_named_total = group_year.is_none()
         && Phrasebook::for_text(&label).totals.count_in(&label) > 0

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use admiralty_core::{MAX_QUOTE_CHARS, Source};
-use admiralty_evidence::text::{Date, Facts};
+use admiralty_evidence::text::Facts;
 
 use crate::data::source_text::SourceText;
 use crate::extract::statement::Statement;
@@ -12,6 +12,7 @@ use crate::language::boilerplate::gives_orders;
 use crate::language::grammar::speaks_in_person;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
+use crate::language::time::years;
 
 /// A longer heading or caption is not repeated in a claim.
 const LONGEST_NAME_CHARS: usize = 90;
@@ -125,14 +126,17 @@ impl<'a> StatementContext<'a> {
     /// Then it is the paragraph's label, such as "2032 outlook", or is not known.
     fn period(&self, statement: &Statement) -> Option<&'a str> {
         let period = self.source.period.as_deref()?;
-        let years = |words| Vec::from_iter(Facts::of(words).dates().iter().filter_map(Date::year));
-        let (own, before) = (years(period), self.text.line_before(statement.bytes.start));
-        let named = years(before);
-        if self.is_in_table || named.is_empty() || named.iter().any(|year| own.contains(year)) {
+        if self.is_in_table {
+            return Some(period);
+        }
+        let before = self.text.line_before(statement.bytes.start);
+        let (own, named) = (years(&Facts::of(period)), years(&Facts::of(before)));
+        if named.is_empty() || named.iter().any(|year| own.contains(year)) {
             return Some(period);
         }
         let label = before.split_once(": ")?.0.trim_start_matches(['•', ' ']);
-        (label.chars().count() <= LONGEST_NAME_CHARS && !years(label).is_empty()).then_some(label)
+        let is_dated = !years(&Facts::of(label)).is_empty();
+        (is_dated && label.chars().count() <= LONGEST_NAME_CHARS).then_some(label)
     }
 
     /// The statement as a claim. A figure, or a "we", gets the context that it lacks in square brackets.
@@ -196,7 +200,10 @@ impl<'a> StatementContext<'a> {
             .filter(|owner| is_new(owner) && !headings.iter().any(|it| it.starts_with(owner)));
         let is_undated =
             facts.dates().is_empty() && Facts::of(&headings.join(". ")).dates().is_empty();
-        let period = self.period(statement).filter(|_| is_undated).filter(is_new);
+        let period = is_undated
+            .then(|| self.period(statement))
+            .flatten()
+            .filter(is_new);
         let day = self
             .source
             .published

@@ -29,8 +29,6 @@ pub(super) struct Finding<'a> {
     pub span: Option<String>,
     /// How sure the reader and the reranker are that it answers.
     pub sureness: f32,
-    /// The reranker's, for the passage that was read.
-    pub log_odds: f32,
     /// Whether its claim gives its source's title, and its source's date.
     pub is_titled: bool,
     pub is_dated: bool,
@@ -45,9 +43,16 @@ impl<'a> Finding<'a> {
             bearing: Bearing::Answer,
             span: None,
             sureness: 0.0,
-            log_odds: 0.0,
             is_titled: false,
             is_dated: false,
+        }
+    }
+
+    /// A main point, which has no merit of its own and is shown with its source's title.
+    pub(super) fn point(document: &'a SourcePassages<'a>, statement: Statement) -> Self {
+        Self {
+            is_titled: true,
+            ..Self::new(document, statement, 0.0)
         }
     }
 

@@ -8,6 +8,7 @@ pub(crate) mod clauses;
 pub(crate) mod context;
 pub(crate) mod finding;
 pub(crate) mod further;
+mod main_points;
 mod own_summary;
 pub(crate) mod passage;
 pub(crate) mod question;

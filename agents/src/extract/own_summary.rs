@@ -94,11 +94,10 @@ fn from_abstract<'a>(book: &Phrasebook, document: &'a SourcePassages<'a>) -> Vec
     statements.sort_by_key(|it| book.conclusions.count_in(&it.text) == 0);
     statements.truncate(ABSTRACT_POINTS);
     statements.sort_by_key(|it| it.bytes.start);
-    let titled = |it| Finding {
-        is_titled: true,
-        ..Finding::new(document, it, 0.0)
-    };
-    statements.into_iter().map(titled).collect()
+    statements
+        .into_iter()
+        .map(|it| Finding::point(document, it))
+        .collect()
 }
 
 /// The figures in the first list that a firm's report introduces as its highlights.
@@ -129,14 +128,10 @@ fn highlights<'a>(book: &Phrasebook, document: &'a SourcePassages<'a>) -> Vec<Fi
         .next()
     };
     let statements = lists.next().unwrap_or_default().iter().filter_map(opening);
-    let titled = |it| Finding {
-        is_titled: true,
-        ..Finding::new(document, it, 0.0)
-    };
     statements
         .filter(|it| has_amount(&it.text))
         .take(MOST_FIGURES)
-        .map(titled)
+        .map(|it| Finding::point(document, it))
         .collect()
 }
 

@@ -1,6 +1,7 @@
 //! What a question asks for, and what a statement offers to it.
 
 use crate::language::grammar::looks_ahead;
+use crate::language::time::years;
 use admiralty_core::{Kind, Source};
 use admiralty_evidence::text::{Date, Facts};
 use chrono::{Datelike, NaiveDate};
@@ -133,12 +134,6 @@ impl<'a> Question<'a> {
                     && date.month().map(i64::from) == Some(day.month().into())
             })
         };
-        let has_year = || {
-            Facts::of(passage)
-                .dates()
-                .iter()
-                .any(|date| date.year().is_some())
-        };
         let without = |date: &Date| {
             let (before, link) = self.text[..date.range().start]
                 .trim_end()
@@ -147,7 +142,7 @@ impl<'a> Question<'a> {
             is_link.then(|| format!("{before}{}", &self.text[date.range().end..]))
         };
         let date = self.facts.dates().iter().find(is_its_month);
-        date.filter(|_| source.issuer.is_none() && !has_year())
+        date.filter(|_| source.issuer.is_none() && years(&Facts::of(passage)).is_empty())
             .and_then(without)
             .unwrap_or_else(|| self.text.to_owned())
     }
@@ -181,7 +176,6 @@ impl<'a> Question<'a> {
 
     /// Whether it names a year, and `facts` name only others.
     pub(super) fn is_of_another_year(&self, facts: &Facts) -> bool {
-        let years = |facts: &Facts| Vec::from_iter(facts.dates().iter().filter_map(Date::year));
         let (asked, given) = (years(&self.facts), years(facts));
         !asked.is_empty() && !given.is_empty() && !asked.iter().any(|year| given.contains(year))
     }
@@ -192,7 +186,7 @@ impl<'a> Question<'a> {
             .text
             .split(' ')
             .any(|word| matches!(&*bare(word), "was" | "were" | "did"));
-        let earliest = self.facts.dates().iter().filter_map(Date::year).min();
+        let earliest = years(&self.facts).into_iter().min();
         is_past
             && !looks_ahead(self.text)
             && earliest

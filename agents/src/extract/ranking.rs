@@ -14,6 +14,7 @@ use crate::extract::statement::CellPlace;
 use crate::language::grammar::looks_ahead;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
+use crate::language::time::years;
 
 const GIVES_WHAT_IS_ASKED: f32 = 4.0;
 const COVERS_THE_QUESTION: f32 = 4.0;
@@ -93,11 +94,7 @@ fn fit(question: &Question<'_>, candidate: &Candidate<'_>) -> f32 {
     ));
     let lacks_subject = question.facts.adds_name_to(&around) && !candidate.is_foreign;
 
-    let has_year = candidate
-        .facts
-        .dates()
-        .iter()
-        .any(|date| date.year().is_some());
+    let has_year = !years(&candidate.facts).is_empty();
     let is_of_another_year =
         question.is_of_another_year(if has_year { &candidate.facts } else { &around });
 

@@ -14,8 +14,9 @@ use crate::extract::rivals::{
 };
 use crate::extract::select::ANSWER_RELEVANCE;
 use crate::extract::statement::Statement;
-use crate::extract::targets::{Target, first_targets, second_targets};
+use crate::extract::targets::{Target, first_targets, second_targets, with_relevance};
 use crate::language::phrasebook::Phrasebook;
+use crate::language::time::years;
 
 /// A passage that leads all others by these log-odds needs only this sureness.
 const CLEAR_LEAD: f32 = 1.0;
@@ -31,7 +32,7 @@ const SURE_AS_AN_UPDATE: f32 = -6.0;
 const SURENESS_MERIT: f32 = 0.8;
 /// A statement that the reader finds beside a ranked one has this much less merit than that.
 const BESIDE: f32 = 3.0;
-/// Such a cell must also hold this share of the question's words.
+/// A cell that is to count as a [`NAMED_CELL`] must also hold this share of the question's words.
 const CELL_COVERAGE: f32 = 0.6;
 /// A span is this much less sure if it is no date where one is asked for, or no name or figure.
 const WRONG_KIND: f32 = 4.0;
@@ -46,15 +47,23 @@ pub(super) async fn read_answers<'a>(
     may_look_again: bool,
 ) -> Result<Vec<Finding<'a>>, PortError> {
     let first = first_targets(run, question, documents, ranked);
-    let (mut found, best_read) = read_targets(run, reader, question, &first, ranked).await?;
+    let first = with_relevance(run, question, first).await?;
+    let mut found = Vec::new();
+    for (target, relevance) in &first {
+        found.extend(read_target(reader, question, target, *relevance, ranked).await?);
+    }
     if may_look_again && !found.iter().any(|it| it.sureness >= FAIRLY_SURE) {
-        let second = second_targets(run, question, documents, &first).await?;
-        let (again, _) = read_targets(run, reader, question, &second, ranked).await?;
+        let best_read = first
+            .iter()
+            .map(|it| log_odds(it.1))
+            .fold(f32::MIN, f32::max);
         let top = ranked.first().map_or(0.0, |best| best.merit);
-        for finding in again
-            .into_iter()
-            .filter_map(|it| admitted(it, best_read, top))
-        {
+        for (target, relevance) in second_targets(run, question, documents, &first).await? {
+            let leads = log_odds(relevance) >= best_read + CLEAR_LEAD;
+            let read = read_target(reader, question, &target, relevance, ranked).await?;
+            let Some(finding) = read.and_then(|it| admitted(it, leads, top)) else {
+                continue;
+            };
             let is_outdone = |it: &Finding<'_>| {
                 finding.sureness >= FAIRLY_SURE && (SURE_ENOUGH..FAIRLY_SURE).contains(&it.sureness)
             };
@@ -101,9 +110,9 @@ pub(super) async fn read_answers<'a>(
 }
 
 /// A finding of the second look, with a merit to set beside the `top` one of the first. More passages are more chances
-/// of a wrong answer, so the reader must be surer, unless this one is clearly more relevant than the `best_read`.
-fn admitted(mut finding: Finding<'_>, best_read: f32, top: f32) -> Option<Finding<'_>> {
-    let bar = match finding.log_odds >= best_read + CLEAR_LEAD {
+/// of a wrong answer, so the reader must be surer, unless this one `leads` those read before in relevance.
+fn admitted(mut finding: Finding<'_>, leads: bool, top: f32) -> Option<Finding<'_>> {
+    let bar = match leads {
         true => SURE_IF_LEADING,
         false => FAIRLY_SURE,
     };
@@ -114,49 +123,33 @@ fn admitted(mut finding: Finding<'_>, best_read: f32, top: f32) -> Option<Findin
     })
 }
 
-/// What the reader marks in each of `targets`, however unsure it is, and the reranker's highest log-odds for any.
-async fn read_targets<'a>(
-    run: &RunContext<'_>,
+/// What the reader marks in `target`, however unsure it is.
+async fn read_target<'a>(
     reader: &dyn AnswerReader,
     question: &Question<'_>,
-    targets: &[Target<'a, '_>],
+    target: &Target<'a, '_>,
+    relevance: f32,
     ranked: &[Answer<'a>],
-) -> Result<(Vec<Finding<'a>>, f32), PortError> {
-    let texts = Vec::from_iter(
-        targets
-            .iter()
-            .map(|it| format!("{}. {}", it.context(), it.words())),
-    );
-    let texts = Vec::from_iter(texts.iter().map(|text| text.trim_start_matches(['.', ' '])));
-    let relevances = run.ports.reranker.rerank(question.text, &texts).await?;
-    let best = relevances
-        .iter()
-        .copied()
-        .map(log_odds)
-        .fold(f32::MIN, f32::max);
-    let mut found = Vec::new();
-    for (target, relevance) in targets.iter().zip(relevances) {
-        let document = target.passage.document;
-        let nearest = target
-            .anchor
-            .map_or(target.words(), |it| &it.candidate.statement.text);
-        let asked = question.as_put_to(document.source, target.words());
-        let asked = document.text.abbreviations().as_in(nearest, &asked);
-        let Some(span) = read_one(reader, &asked, &target.context(), target.words()).await? else {
-            continue;
-        };
-        let relevance = relevance.max(target.anchor.map_or(0.0, |anchor| anchor.relevance));
-        let sureness =
-            span.score + MOST_HELP.min(RELEVANCE_WEIGHT * (log_odds(relevance) - USUAL_LOG_ODDS));
-        found.extend(finding(
-            question,
-            target,
-            &span,
-            (sureness, relevance),
-            ranked,
-        ));
-    }
-    Ok((found, best))
+) -> Result<Option<Finding<'a>>, PortError> {
+    let document = target.passage.document;
+    let nearest = target
+        .anchor
+        .map_or(target.words(), |it| &it.candidate.statement.text);
+    let asked = question.as_put_to(document.source, target.words());
+    let asked = document.text.abbreviations().as_in(nearest, &asked);
+    let Some(span) = read_one(reader, &asked, &target.context(), target.words()).await? else {
+        return Ok(None);
+    };
+    let relevance = relevance.max(target.anchor.map_or(0.0, |anchor| anchor.relevance));
+    let sureness =
+        span.score + MOST_HELP.min(RELEVANCE_WEIGHT * (log_odds(relevance) - USUAL_LOG_ODDS));
+    Ok(finding(
+        question,
+        target,
+        &span,
+        (sureness, relevance),
+        ranked,
+    ))
 }
 
 fn sureness_merit(sureness: f32) -> f32 {
@@ -249,7 +242,6 @@ fn finding<'a>(
         .find(is_own)
         .map_or(beside, |own| own.merit.max(beside));
     finding.merit = merit + sureness_merit(sureness);
-    finding.log_odds = log_odds(relevance);
     (finding.span, finding.sureness) = (Some(words.to_owned()), sureness);
     Some(finding)
 }
@@ -265,8 +257,7 @@ fn is_of_another_year(
     let (text, start) = (&statement.text, statement.bytes.start);
     let verdict = |words: &str| {
         let facts = Facts::of(words);
-        let has_year = facts.dates().iter().any(|date| date.year().is_some());
-        has_year.then(|| question.is_of_another_year(&facts))
+        (!years(&facts).is_empty()).then(|| question.is_of_another_year(&facts))
     };
     let own = verdict(text);
     if own == Some(false) || statement.cell.is_some() {

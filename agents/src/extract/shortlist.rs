@@ -171,6 +171,15 @@ pub(super) fn shortlist<'a>(
     chosen
 }
 
+/// The cells that give one figure for several years.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Series {
+    /// Years head the columns, so they are in the row that starts at this byte.
+    Row(usize),
+    /// Years head groups of rows, so they are in the rows of this name.
+    Label(String),
+}
+
 /// Where a question names a column, the other cells of the row are no answer to it.
 fn keep_best_columns(question: &Question<'_>, candidates: &mut Vec<Candidate<'_>>) {
     let place = |candidate: &Candidate<'_>| {
@@ -191,9 +200,11 @@ fn keep_best_columns(question: &Question<'_>, candidates: &mut Vec<Candidate<'_>
             .cell
             .as_ref()
             .filter(|_| question.facts.dates().is_empty())?;
-        // Where years head groups of rows, the row of that name recurs in each.
-        let row = cell.year().map(|_| cell.row).ok_or(cell.label.clone());
-        Some(((candidate.rank, row), cell.year().or(cell.group_year)?))
+        let (series, year) = match cell.year() {
+            Some(year) => (Series::Row(cell.row), year),
+            None => (Series::Label(cell.label.clone()), cell.group_year?),
+        };
+        Some(((candidate.rank, series), year))
     };
     let mut newest = BTreeMap::new();
     for (row, year) in candidates.iter().filter_map(dated) {

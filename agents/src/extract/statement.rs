@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use admiralty_evidence::text::{Date, Facts, sentences};
+use admiralty_evidence::text::{Facts, sentences};
 
 use crate::language::boilerplate::is_furniture;
 use crate::language::grammar::stands_alone;
 use crate::language::phrasebook::Phrasebook;
 use crate::language::terms::Terms;
+use crate::language::time::years;
 
 /// A statement is read with this many bytes on either side, to see what it is about.
 const SURROUNDING_BYTES: usize = 600;
@@ -120,7 +121,7 @@ impl CellPlace {
 
     /// The year that its column is of.
     pub(super) fn year(&self) -> Option<u32> {
-        Facts::of(&self.header).dates().iter().find_map(Date::year)
+        years(&Facts::of(&self.header)).first().copied()
     }
 
     /// How well its column's header matches: the terms that `asked` holds, less a little for the others.

@@ -25,7 +25,14 @@ pub(super) struct Target<'a, 'b> {
     pub anchor: Option<&'b Answer<'a>>,
 }
 
-impl Target<'_, '_> {
+impl<'a> Target<'a, '_> {
+    fn unranked(passage: Passage<'a>) -> Self {
+        Self {
+            passage,
+            anchor: None,
+        }
+    }
+
     /// A row of a table is read as the sentence that is made of it.
     pub(super) fn row(&self) -> Option<&str> {
         let statement = &self.anchor?.candidate.statement;
@@ -100,14 +107,10 @@ pub(super) fn first_targets<'a, 'b>(
         .iter()
         .filter(|it| it.number.is_some())
         .filter_map(SourcePassages::opening);
-    let unranked = |passage| Target {
-        passage,
-        anchor: None,
-    };
     for target in heads
-        .map(unranked)
+        .map(Target::unranked)
         .chain(anchored)
-        .chain(openings.map(unranked))
+        .chain(openings.map(Target::unranked))
     {
         let at = target.anchor.map_or(target.passage.bytes.start, |it| {
             it.candidate.statement.bytes.start
@@ -135,11 +138,11 @@ pub(super) async fn second_targets<'a, 'b>(
     run: &RunContext<'_>,
     question: &Question<'_>,
     documents: &'a [SourcePassages<'a>],
-    read: &[Target<'a, 'b>],
-) -> Result<Vec<Target<'a, 'b>>, PortError> {
+    read: &[(Target<'a, 'b>, f32)],
+) -> Result<Vec<(Target<'a, 'b>, f32)>, PortError> {
     let depth = run.depth.extract;
     let is_unread = |passage: &Passage<'_>| {
-        !read.iter().any(|it| {
+        !read.iter().any(|(it, _)| {
             it.passage.is_in(passage.document)
                 && it.passage.words().contains(passage.words().trim())
         })
@@ -162,16 +165,29 @@ pub(super) async fn second_targets<'a, 'b>(
     }));
     pool.sort_by_key(|&(turn, _)| turn);
     pool.truncate(depth.passages_reranked);
-    let texts = Vec::from_iter(pool.iter().map(|(_, it)| it.in_context()));
-    let texts = Vec::from_iter(texts.iter().map(String::as_str));
+    let pool = pool
+        .into_iter()
+        .map(|(_, passage)| Target::unranked(passage));
+    let mut scored = with_relevance(run, question, pool.collect()).await?;
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored.truncate(depth.passages_read_again);
+    Ok(scored)
+}
+
+/// Each of `targets` with the reranker's score.
+pub(super) async fn with_relevance<'a, 'b>(
+    run: &RunContext<'_>,
+    question: &Question<'_>,
+    targets: Vec<Target<'a, 'b>>,
+) -> Result<Vec<(Target<'a, 'b>, f32)>, PortError> {
+    let texts = Vec::from_iter(
+        targets
+            .iter()
+            .map(|it| format!("{}. {}", it.context(), it.words())),
+    );
+    let texts = Vec::from_iter(texts.iter().map(|text| text.trim_start_matches(['.', ' '])));
     let scores = run.ports.reranker.rerank(question.text, &texts).await?;
-    let mut scored = Vec::from_iter(scores.into_iter().zip(pool));
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let best = scored.into_iter().take(depth.passages_read_again);
-    Ok(Vec::from_iter(best.map(|(_, (_, passage))| Target {
-        passage,
-        anchor: None,
-    })))
+    Ok(targets.into_iter().zip(scores).collect())
 }
 
 /// The passages of `document` that are no tables: those with a sign that the question asks about, such as

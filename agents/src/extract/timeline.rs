@@ -1,13 +1,11 @@
 //! How something changed: a statement for each date, the earliest first.
 
-use admiralty_evidence::text::Date;
-
 use crate::extract::cells::of_row;
 use crate::extract::finding::{Finding, in_order};
 use crate::extract::question::Question;
 use crate::extract::ranking::{Answer, log_odds};
 use crate::extract::shortlist::Candidate;
-use crate::language::time::has_amount;
+use crate::language::time::{has_amount, years};
 
 /// A timeline's entries are at least this relevant.
 const TIMELINE_RELEVANCE: f32 = 0.1;
@@ -16,11 +14,9 @@ const NEAR_THE_BEST: f32 = 2.0;
 
 /// The first and last year of `question`, if it has two.
 fn years_asked(question: &Question<'_>) -> Option<(u32, u32)> {
-    let years = || question.facts.dates().iter().filter_map(Date::year);
-    years()
-        .min()
-        .zip(years().max())
-        .filter(|(first, last)| first < last)
+    let asked = years(&question.facts);
+    let (&first, &last) = asked.iter().min().zip(asked.iter().max())?;
+    (first < last).then_some((first, last))
 }
 
 /// The most relevant sentence that gives an amount for both the first and the last year asked about.
@@ -31,12 +27,12 @@ pub(super) fn series_in_prose<'a>(
     let (first, last) = years_asked(question)?;
     let is_series = |it: &&Answer<'a>| {
         let facts = &it.candidate.facts;
-        let has = |year| facts.dates().iter().any(|date| date.year() == Some(year));
+        let given = years(facts);
         let amounts = facts
             .figures()
             .iter()
             .filter(|it| it.unit().is_some_and(|unit| unit != "%"));
-        has(first) && has(last) && amounts.count() > 1
+        given.contains(&first) && given.contains(&last) && amounts.count() > 1
     };
     let odds = |it: &Answer<'_>| log_odds(it.relevance);
     let least = ranked.iter().map(odds).fold(f32::MIN, f32::max) - NEAR_THE_BEST;

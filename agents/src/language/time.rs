@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use admiralty_core::PartialDate;
-use admiralty_evidence::text::Facts;
+use admiralty_evidence::text::{Date, Facts};
 use regex::{Captures, Regex};
 
 use crate::language::phrasebook::Phrasebook;
@@ -25,6 +25,11 @@ pub(crate) fn with_plain_years(question: &str) -> String {
         )
     };
     FISCAL_YEAR.replace_all(question, year).into_owned()
+}
+
+/// The years of the dates in `facts`, in the order of their text.
+pub(crate) fn years(facts: &Facts) -> Vec<u32> {
+    facts.dates().iter().filter_map(Date::year).collect()
 }
 
 /// Whether `text` gives a figure that is still being counted, or has been revised.

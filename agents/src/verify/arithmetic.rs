@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use admiralty_evidence::text::{Facts, Figure};
 
+use crate::language::time::years;
 use crate::verify::quantities::{Quantity, quantities, written};
 use crate::verify::witness::Witness;
 
@@ -33,7 +34,7 @@ pub(super) fn derive(claim: &str, witnesses: &[&Witness<'_>]) -> Option<Derivati
         return None;
     }
     let mut known = quantities(claim, witnesses);
-    let years = Vec::from_iter(facts.dates().iter().filter_map(|date| date.year()));
+    let years = years(&facts);
     let is_asked =
         |it: &Quantity| years.is_empty() || it.year.is_none_or(|year| years.contains(&year));
     known.sort_by_key(|it| !is_asked(it));
